@@ -1,0 +1,1 @@
+"""The command record, and the parser and completion that it feeds."""

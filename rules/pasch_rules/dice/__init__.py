@@ -1,0 +1,1 @@
+"""Dice notation, real dice and their odds."""

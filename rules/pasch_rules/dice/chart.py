@@ -1,0 +1,82 @@
+"""Odds in words and as a bar chart."""
+
+from itertools import accumulate
+
+from pasch_rules.dice.notation import Dice
+from pasch_rules.dice.odds import Chances, Spread, fraction, margin, spread_of, uncertain
+from pasch_rules.language import _
+from pasch_rules.text import decimal, dotted, percent
+from pasch_rules.views import Answer, Bar, Element, Json
+
+_MOST_BARS = 40
+
+
+def estimated(samples: int) -> str:
+    if not samples:
+        return ""
+    return _("estimate ±{margin} %", margin=decimal(100 * margin(samples)))
+
+
+def exactness(samples: int) -> Json:
+    return {"exact": False, "margin": margin(samples)} if samples else {"exact": True}
+
+
+def check_odds(title: str, chance: float, samples: int = 0) -> Answer:
+    brief = dotted(percent(chance), estimated(samples))
+    return Answer(title, [], {"success": chance} | exactness(samples), brief)
+
+
+def exchange_odds(title: str, chances: Chances) -> Answer:
+    win, tie, lose, samples = chances
+    words = _(
+        "win {win} · tie {tie} · lose {lose}",
+        win=percent(win),
+        tie=percent(tie),
+        lose=percent(lose),
+    )
+    data = {"win": win, "tie": tie, "lose": lose} | exactness(samples)
+    return Answer(title, [], data, dotted(words, estimated(samples)))
+
+
+def roll_odds(dice: Dice) -> Answer:
+    spread = spread_of(dice)
+    sums, size = dice.sums(), spread.size
+    lowest, highest = sums[0] + dice.bonus, sums[-1] + dice.bonus
+    below = accumulate(spread.ways.values(), initial=0)
+    at_least = {t: fraction(size - n, size) for t, n in zip(spread.ways, below, strict=False)}
+    mean = spread.mean()
+    if spread.samples:
+        at_least = {t: 1.0 if t == lowest else uncertain(p) for t, p in at_least.items()}
+        if not dice.is_pool and not any(term.keep for term in dice.terms):
+            mean = (lowest + highest) / 2
+    brief = dotted(
+        _("{low} to {high}, mean {mean}", low=lowest, high=highest, mean=decimal(mean)),
+        estimated(spread.samples),
+    )
+    data = {"mean": mean, "at_least": {str(total): p for total, p in at_least.items()}}
+    page: list[Element] = [brief, *_bars(spread, at_least)]
+    return Answer(dice.text, page, data | exactness(spread.samples), brief)
+
+
+def _bars(spread: Spread, at_least: dict[int, float]) -> list[Bar]:
+    # A long thin tail would squeeze the part that matters into a few bars.
+    totals, size = list(spread.ways), spread.size
+    if len(totals) > _MOST_BARS:
+        totals = [t for t, p in at_least.items() if 0.0005 <= p <= 0.9995 or t == totals[0]]
+        totals = totals[1:] if len(totals) > 1 and totals[1] - totals[0] > 1 else totals
+    width = (totals[-1] - totals[0]) // _MOST_BARS + 1
+    bins: dict[int, list[int]] = {}
+    for total in totals:
+        bins.setdefault((total - totals[0]) // width, []).append(total)
+    bars = []
+    for members in bins.values():
+        first, last = members[0], members[-1]
+        share = fraction(sum(spread.ways[total] for total in members), size)
+        figures = _(
+            "{share:>5}   at least {first}: {chance}",
+            share=percent(uncertain(share) if spread.samples else share),
+            first=first,
+            chance=percent(at_least[first]),
+        )
+        bars.append(Bar(str(first) if first == last else f"{first}..{last}", share, figures))
+    return bars

@@ -1,0 +1,1 @@
+"""Märchen Fudge, by Alex Schroeder."""

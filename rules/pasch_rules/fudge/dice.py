@@ -1,0 +1,30 @@
+"""Four Fudge dice."""
+
+from random import Random
+from typing import Annotated
+
+from msgspec import Meta
+
+from pasch_rules.dice.faces import Throw, given_total, throw
+from pasch_rules.dice.notation import FUDGE, faces_of, read_dice, show_faces
+from pasch_rules.dice.odds import Spread, spread_of
+from pasch_rules.text import signed, whole_number
+
+FOUR = read_dice("4dF")
+DIE = faces_of(FUDGE)
+Faces = tuple[Annotated[int, Meta(ge=-1, le=1)], ...]
+
+
+def four_dice(real: str | None, source: Random, roller: str) -> Throw:
+    """Real dice may be given as their sum: no sum looks like four faces."""
+    if real and whole_number(real) is not None and len(real.lstrip("+-−– ")) == 1 and len(real) < 4:
+        return given_total(FOUR, real)
+    return throw(FOUR, real, source, roller)
+
+
+def shown(faces: Faces, rank: int, total: int) -> str:
+    return f"{show_faces(faces, FUDGE) or signed(total - rank):<7}  = {total}"
+
+
+def totals(rank: int) -> Spread:
+    return spread_of(FOUR).shifted(rank)

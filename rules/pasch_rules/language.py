@@ -1,0 +1,33 @@
+"""Text for people is marked here and translated when it is shown. The front end picks how."""
+
+from gettext import NullTranslations
+
+_catalog = NullTranslations()
+
+
+def speak(catalog: NullTranslations) -> None:
+    global _catalog
+    _catalog = catalog
+
+
+def language() -> str:
+    return _catalog.info().get("language", "en")
+
+
+def _(message: str, /, **values: object) -> str:
+    text = _catalog.gettext(message) if message else ""
+    return text.format(**values) if values else text
+
+
+def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
+    return _catalog.ngettext(one, many, n).format(n=n, **values)
+
+
+def N_(message: str) -> str:
+    """Mark a message that is translated later."""
+    return message
+
+
+def spoken(english: str, german: str) -> str:
+    """The form to show of a keyword. Both forms are always understood."""
+    return german if language() == "de" else english

@@ -1,0 +1,1 @@
+"""What every game shares: the state, the seam, and the common events and commands."""

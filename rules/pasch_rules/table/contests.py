@@ -1,0 +1,164 @@
+"""What contests have in common: who lines up, whose dice are whose, and when it is over."""
+
+from collections.abc import Sequence
+from dataclasses import replace as with_changes
+
+from pasch_rules.commands.combinators import Several
+from pasch_rules.commands.names import Option
+from pasch_rules.commands.params import Named
+from pasch_rules.commands.parser import Param, Values
+from pasch_rules.commands.tokens import quote
+from pasch_rules.language import N_, _, ngettext, spoken
+from pasch_rules.refusal import Refused
+from pasch_rules.table.contest_events import Decided, Ended, Engaged
+from pasch_rules.table.game import Turn
+from pasch_rules.table.state import SIDES, Character, Fighter, Table, by_side
+from pasch_rules.table.who import WHOS, must_stand
+from pasch_rules.text import listing
+from pasch_rules.views import Step
+
+
+def _shared_traits(turn: Turn, got: Values) -> list[Option]:
+    names = [trait.name for who in got["whos"] for trait in turn.game.sheet.rolled(who)]
+    return [Option((name,), name) for name in dict.fromkeys(names)]
+
+
+def sides_param(trait_label: str, *more: Param) -> Several:
+    """`WHO [TRAIT], ... vs ...`, which may be left out for party against opponents."""
+    trait = Named(
+        "trait", trait_label, _shared_traits, N_("{name} is not on that sheet."), optional=True
+    )
+    side = Several("side", "", (with_changes(WHOS, commas=False), trait, *more))
+    return Several("sides", "", (side,), ("vs", "vs.", "versus", "against", "gegen"), optional=True)
+
+
+def fighter(turn: Turn, who: Character, side: int, trait: str | None, bonus: int = 0) -> Fighter:
+    """Without a trait named, the best is used."""
+    must_stand(who)
+    traits = turn.game.sheet.rolled(who)
+    if trait is None:
+        chosen = max(traits, key=lambda t: turn.game.sheet.strength(who, t), default=None)
+        chosen = chosen if chosen and who.rank(chosen.id) >= 0 else None
+    elif not (chosen := next((t for t in traits if t.name == trait), None)):
+        raise Refused(_("{name} does not have {what}.", name=who.name, what=trait))
+    return Fighter(who.id, side, chosen.id if chosen else None, bonus)
+
+
+def _on_stage(crowd: Sequence[Character]) -> list[Character]:
+    standing = [who for who in crowd if who.standing]
+    return [who for who in standing if not who.hidden] or standing or list(crowd)
+
+
+def engage(turn: Turn, sides: Sequence[Sequence[Values]] | None) -> Engaged:
+    if sides is None:
+        crowds = [[c for c in turn.table.side(s) if c.standing and not c.hidden] for s in SIDES]
+        if not all(crowds):
+            raise Refused(_("A contest needs a hero and a foe on stage, or names: A vs B."))
+        sides = [[{"whos": crowd, "trait": None}] for crowd in crowds]
+    if len(sides) < 2:
+        raise Refused(_("A contest needs another side: add vs and a name."))
+    fighters: dict[int, Fighter] = {}
+    for index, side in enumerate(sides):
+        for named in side:
+            for who in _on_stage(named["whos"]):
+                if who.id in fighters:
+                    raise Refused(_("{name} is named twice.", name=who.name))
+                fighters[who.id] = fighter(turn, who, index, named["trait"], named.get("bonus", 0))
+    return Engaged(tuple(fighters.values()))
+
+
+def imagined(turn: Turn, sides: Sequence[Sequence[Values]] | None) -> Turn:
+    """The table as if this contest had just begun, for its odds."""
+    contest = turn.table.contest
+    if contest and sides is None and contest.winners is None:
+        return turn
+    turn = turn.after([Ended()])
+    return turn.after([engage(turn, sides)])
+
+
+def _line_up(turn: Turn, fighters: Sequence[Fighter]) -> str:
+    def named(fighter: Fighter) -> str:
+        who = turn.table[fighter.who]
+        trait = turn.game.trait_label(who, fighter.trait, who.rank(fighter.trait))
+        return f"{who.name} {trait}" if len(fighters) == 2 else who.name
+
+    sides = by_side(fighters).values()
+    return f" {_('against')} ".join(listing(map(named, side), 4) for side in sides)
+
+
+def preview(turn: Turn, sides: Sequence[Sequence[Values]] | None) -> str:
+    return _line_up(turn, imagined(turn, sides).table.rollers())
+
+
+def preview_exchange(turn: Turn, real: str | None, **more: object) -> str:
+    if real is None:
+        return _line_up(turn, turn.table.rollers())
+    return _("Dice of {names}", names=listing(turn.table[f.who].name for f in turn.table.rollers()))
+
+
+def while_one_runs(table: Table) -> str | None:
+    return _("A contest is on the table. Clear it with end first.") if table.contest else None
+
+
+def without_one(table: Table) -> str | None:
+    return None if table.contest else _("There is no contest. Start one with contest.")
+
+
+def unless_undecided(table: Table) -> str | None:
+    if len(by_side(table.rollers())) < 2:
+        return without_one(table) or _("The contest is decided. Clear it with end.")
+    return None
+
+
+def dice_by_roller(table: Table, real: str | None) -> list[tuple[Fighter, str | None]]:
+    """Each roller with their real dice. Empty or missing places are None."""
+    rollers = table.rollers()
+    places = [place.strip() or None for place in (real or "").rstrip(", ").split(",")]
+    if len(places) > len(rollers):
+        raise Refused(
+            _(
+                "{n} roll ({names}), you gave {given}. Commas part the rollers.",
+                n=len(rollers),
+                names=listing(table[fighter.who].name for fighter in rollers),
+                given=len(places),
+            )
+        )
+    return list(zip(rollers, places + [None] * len(rollers), strict=False))
+
+
+def exchanging(turn: Turn) -> Turn:
+    """An exchange in which a hidden foe rolls is a secret."""
+    return turn.secretly(not turn.table.sees(*(f.who for f in turn.table.rollers())))
+
+
+def decision(table: Table) -> list[Decided]:
+    """Declare the winners once only one side stands, and take that back if it changes."""
+    if table.contest is None:
+        return []
+    rollers = table.rollers()
+    winners = tuple(f.who for f in rollers) if len(by_side(rollers)) < 2 else None
+    return [] if (winners is None) == (table.contest.winners is None) else [Decided(winners)]
+
+
+def ending(table: Table, recover: bool = True) -> Ended:
+    fighters = [table[f.who] for f in table.contest.fighters] if table.contest else None
+    concerned = table.characters.values() if fighters is None else fighters
+    return Ended(tuple(c.id for c in concerned if recover and (c.damage or c.out)))
+
+
+def contest_step(table: Table) -> Step | None:
+    if table.contest is None:
+        return None
+    if table.contest.winners is None:
+        rollers = listing(table[fighter.who].name for fighter in table.rollers())
+        return Step(_("next exchange"), spoken("exchange", "schlagabtausch"), rollers)
+    winners = [table[f.who].name for f in table.rollers()]
+    losers = [table[f.who].name for f in table.contest.fighters if table[f.who].out]
+    outcome = ngettext("{names} wins", "{names} win", len(winners), names=listing(winners, 3))
+    return Step(
+        _(
+            "{outcome}. Now consequence {loser}: TEXT, or end.",
+            outcome=outcome if winners else _("Nobody is left standing"),
+            loser=quote(losers[0]) if losers else _("WHO"),
+        )
+    )

@@ -1,0 +1,162 @@
+"""From a line to what it does: find the command, read its parameters, decide."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from pasch_rules import limits
+from pasch_rules.commands.parser import Line, Reading
+from pasch_rules.commands.record import Command, Request
+from pasch_rules.language import _
+from pasch_rules.refusal import Refused
+from pasch_rules.table import requests
+from pasch_rules.table.contests import decision
+from pasch_rules.table.event import Event
+from pasch_rules.table.game import Game, Turn
+from pasch_rules.table.roster_events import Arrived
+from pasch_rules.table.sheet_events import Listed, Retrained
+from pasch_rules.text import cited, clean, either
+from pasch_rules.views import Answer
+
+
+class Order(NamedTuple):
+    """A line whose command is known. Its parameters start at token `at`."""
+
+    command: Command
+    line: Line
+    at: int
+    wants_odds: bool
+    # What closed an open question, before the command itself.
+    settled: Sequence[Event]
+
+    def read(self) -> Reading | None:
+        return self.line.best(self.command.params, self.at, len(self.line.tokens), {})
+
+
+class Decision(NamedTuple):
+    """The events of one log entry."""
+
+    events: Sequence[Event]
+    warnings: Sequence[str] = ()
+
+
+def checked_line(text: str) -> str:
+    if len(text) > limits.LINE:
+        raise Refused(
+            _("A line has at most {most} characters, not {n}.", most=limits.LINE, n=len(text))
+        )
+    return clean(text).strip()
+
+
+def order_of(turn: Turn, text: str) -> Order:
+    line, at, wants_odds, secret = Line(text, turn), 0, False, False
+    while True:
+        command = _command(turn.game, line, at)
+        at += 1
+        if command not in (requests.odds, requests.secret) or at == len(line.tokens):
+            break
+        wants_odds, secret = (
+            wants_odds or command is requests.odds,
+            secret or command is requests.secret,
+        )
+    if command in (requests.odds, requests.secret):
+        return Order(command, line, at, False, ())
+    if wants_odds and not command.odds:
+        raise Refused(_("There are odds for {names}.", names=_words(turn.game, "odds")))
+    if secret and not command.secret:
+        raise Refused(_("Only {names} can be secret.", names=_words(turn.game, "secret")))
+    settled = () if command.quiet or secret else turn.game.settle(turn.table)
+    line.turn = turn.after(settled).secretly(secret)
+    return Order(command, line, at, wants_odds, settled)
+
+
+def _words(game: Game, having: str) -> str:
+    return either(command.word for command in game.commands if getattr(command, having))
+
+
+def _command(game: Game, line: Line, at: int) -> Command:
+    word = line.tokens[at].text if at < len(line.tokens) else ""
+    if command := game.command(word):
+        return command
+    said = _("There is no command {name}.", name=cited(word))
+    names = {name: c for c in game.commands for name in c.names[:2]}
+    start = word[:40].casefold()
+    close = [n for n in names if start and n.startswith(start)] or get_close_matches(
+        start, names, 2
+    )
+    if close:
+        raise Refused(said + " " + _("Did you mean {names}?", names=either(close[:4])))
+    if ":" in line.text:
+        raise Refused(said + " " + _("A new character starts with hero or foe."))
+    raise Refused(said + " " + _("Type help for the list."))
+
+
+def why_not(turn: Turn, command: Command, wants_odds: bool = False) -> str | None:
+    """Why this command cannot be given now."""
+    question = turn.game.question(turn.table) if command.waits and not wants_odds else None
+    if question and question.blocks:
+        return _("That has to wait. {question}", question=question.text)
+    # Any contest can be imagined, also while another runs.
+    return None if wants_odds and command.imagines else command.why_not(turn.table)
+
+
+def decide(turn: Turn, text: str) -> Decision | Answer | Request:
+    order = order_of(turn, _spelled_out(turn, text))
+    command, line = order.command, order.line
+    if reason := why_not(line.turn, command, order.wants_odds):
+        raise Refused(reason)
+    reading = order.read()
+    if reading is None:
+        usage = f" ({command.usage()})" if line.unfinished else ""
+        raise Refused(f"{line.refusal()}{usage}")
+    if order.wants_odds and command.odds:
+        return command.odds(line.turn, **reading.value)
+    outcome = command.decide(line.turn, **reading.value)
+    if isinstance(outcome, Request):
+        return outcome._replace(values=outcome.values | {"order": order})
+    return outcome if isinstance(outcome, Answer) else concluded(order, outcome)
+
+
+def _spelled_out(turn: Turn, text: str) -> str:
+    """A bare digit, and `done`, stand for an answer to the open question."""
+    digit = text.isascii() and text.isdigit() and len(text) < 4
+    if not digit and turn.game.command(text) is not requests.done:
+        return text
+    question = turn.game.question(turn.table)
+    if question is None:
+        if digit:
+            raise Refused(_("No question is open that a number would answer."))
+        return text
+    if not digit:
+        if question.default is None:
+            raise Refused(_("This has no default. {question}", question=question.text))
+        return question.default.line
+    for choice in question.choices:
+        if choice.number == int(text):
+            return choice.line
+    numbers = [str(choice.number) for choice in question.choices if choice.open]
+    raise Refused(
+        _("Answer with {numbers}.", numbers=either(numbers)) if numbers else question.text
+    )
+
+
+def concluded(order: Order, own: Sequence[Event]) -> Decision:
+    """A command's own events, with what came before and what follows from them."""
+    turn = order.line.turn
+    if not own:
+        return Decision(())
+    events = list(own)
+    after = turn.after(events)
+    events += (more := turn.game.aftermath(after.table))
+    after = after.after(more)
+    if not turn.game.question(after.table):
+        events += decision(after.table)
+    edited = [who for e in own if isinstance(e, Arrived | Retrained | Listed) for who in e.about()]
+    warnings = [
+        warning
+        for who in dict.fromkeys(edited)
+        for warning in turn.game.warnings(after.table, after.table[who])
+        if who not in turn.table.characters
+        or warning not in turn.game.warnings(turn.table, turn.table[who])
+    ]
+    return Decision([*order.settled, *events], warnings)

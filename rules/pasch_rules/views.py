@@ -1,0 +1,118 @@
+"""The neutral elements that games describe themselves in. Front ends only draw these."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+Tone = Literal["", "good", "bad", "dim", "note", "tell", "chapter", "contest"]
+Json = dict[str, Any]
+
+
+class Row(NamedTuple):
+    """One line of the log. A row with `who` is a roll, and is drawn in columns."""
+
+    text: str
+    who: str = ""
+    dice: str = ""
+    outcome: str = ""
+    tone: Tone = ""
+
+    def sentence(self) -> str:
+        said = ", ".join(" ".join(part.split()) for part in (self.text, self.dice) if part)
+        said = f"{self.who}: {said}" if self.who else self.text
+        return f"{said} – {self.outcome}" if self.outcome else said
+
+
+def verdict(success: bool) -> Tone:
+    return "good" if success else "bad"
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Pair(NamedTuple):
+    term: str
+    text: str
+
+
+class Bar(NamedTuple):
+    """One bar of a chart. `fair` is drawn beside it for comparison."""
+
+    label: str
+    share: float
+    figures: str
+    fair: float | None = None
+
+
+class Grid(NamedTuple):
+    """A header row, and rows of figures under it."""
+
+    rows: Sequence[Sequence[str]]
+
+
+Element = str | Heading | Pair | Bar | Grid | Row
+
+
+class Answer(NamedTuple):
+    """What a command that only looks gives back: a page, a one-line brief, and JSON."""
+
+    title: str
+    page: Sequence[Element]
+    data: Json
+    brief: str = ""
+
+
+class Choice(NamedTuple):
+    """A numbered answer, and the command that its digit stands for."""
+
+    number: int
+    label: str
+    line: str
+    open: bool = True
+
+
+class Step(NamedTuple):
+    """What Enter does on an empty prompt. Without a line it is only advice."""
+
+    label: str
+    line: str = ""
+    rollers: str = ""
+
+
+class Question(NamedTuple):
+    kind: str
+    who: tuple[int, ...]
+    text: str
+    choices: tuple[Choice, ...] = ()
+    default: Step | None = None
+    # Rolls wait for a question that blocks. Any other is settled by the next command.
+    blocks: bool = True
+
+
+class Track(NamedTuple):
+    left: int
+    capacity: int
+
+
+class Skill(NamedTuple):
+    name: str
+    rank: str
+    number: int | None = None
+    track: Track | None = None
+
+
+class Card(NamedTuple):
+    """A character as the roster shows them."""
+
+    id: int
+    name: str
+    side: str
+    track: Track
+    status: str
+    off_stage: bool
+    active: bool
+    asked: bool
+    badges: tuple[str, ...]
+    sheet: str
+    skills: tuple[Skill, ...]
+    remarks: tuple[str, ...]

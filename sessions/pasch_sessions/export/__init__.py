@@ -1,0 +1,58 @@
+"""A session as a recap, a log table or a roster, for the GM or for the players."""
+
+from pathlib import Path
+
+from pasch_rules import Refused, limits
+from pasch_rules.commands.tokens import unquote
+from pasch_rules.language import _
+from pasch_sessions import files
+from pasch_sessions.book import Book, free_path
+from pasch_sessions.chronicle import Chronicle
+from pasch_sessions.export import recap, sheets
+
+
+def exported(book: Book, kind: str, players: bool) -> bytes:
+    chronicle = Chronicle(book.log, players)
+    if kind in {"csv", "roster"}:
+        return sheets.as_csv(
+            sheets.log_rows(chronicle) if kind == "csv" else sheets.roster_rows(chronicle)
+        )
+    return (recap.html if kind == "html" else recap.markdown)(book.cover, chronicle).encode()
+
+
+def write_export(path: Path, data: bytes) -> None:
+    try:
+        if _is_session(path):
+            raise Refused(
+                _(
+                    "{file} is a session, or is named like one. Export to another file.",
+                    file=path.name,
+                )
+            )
+        path.write_bytes(data)
+    except OSError as error:
+        raise Refused(
+            _("Cannot write {file}: {cause}.", file=path, cause=files.cause(error))
+        ) from None
+
+
+def _is_session(path: Path) -> bool:
+    """By its name, also behind a link, or by its start: a damaged session is still precious."""
+    if ".json" in {path.suffix.lower(), path.resolve().suffix.lower()}:
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(limits.LINE).lstrip()
+    return start.startswith(b"{") and (b'"meta"' in start or b'"audience"' in start)
+
+
+def export_from_table(book: Book, kind: str, players: bool, file: str | None) -> Path:
+    """Without a name, the file goes into the current folder and overwrites nothing."""
+    if file:
+        path = files.typed_path(file)
+    else:
+        parts = [book.path.stem, *[_("roster")] * (kind == "roster"), *[_("players")] * players]
+        path = free_path(Path(f"{'-'.join(parts)}.{'csv' if kind == 'roster' else kind}"))
+    write_export(path, exported(book, kind, players))
+    return path.absolute()

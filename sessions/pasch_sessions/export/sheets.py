@@ -1,0 +1,48 @@
+"""The log and the roster as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from pasch_rules.language import _, spoken
+from pasch_rules.table.cards import side_name
+from pasch_rules.table.house import show_word
+from pasch_sessions.chronicle import Chronicle
+
+# A spreadsheet would run a cell that starts like this. The importer takes the guard off again.
+FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    """With a BOM, and with the separator that a spreadsheet in this language expects."""
+    text = io.StringIO()
+    # Every text is quoted, so that the other separator cannot start a new cell inside it.
+    csv.writer(text, delimiter=spoken(",", ";"), quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def log_rows(chronicle: Chronicle) -> Iterator[list[object]]:
+    log, gm = chronicle.log, not chronicle.players
+    head = [_("Time"), _("Chapter"), _("Who"), _("What"), _("Dice"), _("Outcome")]
+    yield [_("Entry"), *head, _("Audience"), _("Command")] if gm else [*head]
+    for number in chronicle.story():
+        entry = log[number]
+        for row in chronicle.passage(number).rows:
+            dice = " ".join(row.dice.split())
+            time, chapter = f"{entry.time:%Y-%m-%d %H:%M:%S}", log.table(number).chapter
+            cells = [time, chapter, row.who, row.text, dice, row.outcome.removeprefix("= ")]
+            yield [number, *cells, entry.audience, entry.line] if gm else cells
+
+
+def roster_rows(chronicle: Chronicle) -> Iterator[list[object]]:
+    game, table = chronicle.log.game, chronicle.table(len(chronicle.log))
+    everyone = table.characters.values()
+    fields = [f for f in game.fields if not f.is_list and any(f.name in c.values for c in everyone)]
+    yield [_("Name"), _("Side"), _("Sheet"), *(spoken(f.name, f.german).title() for f in fields)]
+    for who in everyone:
+        values = [show_word(who.values.get(field.name, ""), field.words) for field in fields]
+        yield [who.name, side_name(who.side), game.sheet.write(who, whole=True), *values]

@@ -1,0 +1,118 @@
+"""The sessions in the user's data folder."""
+
+import os
+from datetime import datetime
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import msgspec
+from platformdirs import user_data_path
+
+from pasch_rules import Refused, limits
+from pasch_rules.commands.names import checked_name, numbered
+from pasch_rules.language import _
+from pasch_rules.text import cited, clean, either, listing
+from pasch_sessions import files
+from pasch_sessions.book import Book
+from pasch_sessions.format import UNREADABLE, Cover, Damaged, cover_of, split
+
+_LONGEST_FILE_NAME = 200
+
+
+def home() -> Path:
+    return Path(os.environ.get("PASCH_HOME") or user_data_path("pasch")).expanduser()
+
+
+def locate(session: str) -> Path:
+    """A path if it ends in .json, else a name in the data folder."""
+    if session.lower().endswith(".json"):
+        return files.typed_path(session)
+    name = checked_name(clean(session).strip())
+    if "/" in name or name.startswith(".") or len(name.encode()) > _LONGEST_FILE_NAME:
+        raise Refused(
+            _("{name} cannot name a session. A path must end in .json.", name=cited(name))
+        )
+    return home() / f"{name}.json"
+
+
+def _paths(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.json") if not path.name.startswith("."))
+
+
+def names(folder: Path | None = None) -> list[str]:
+    return [clean(path.stem) for path in _paths(folder or home())]
+
+
+def did_you_mean(path: Path) -> str:
+    known = {name.casefold(): name for name in names(path.parent)}
+    close = get_close_matches(path.stem.casefold(), known)
+    return _("Did you mean {names}?", names=either(known[key] for key in close)) if close else ""
+
+
+def existing(session: str, read_only: bool = False) -> Book:
+    path = locate(session)
+    if not path.exists():
+        there = names(path.parent)
+        others = (
+            _("There is: {names}.", names=listing(there)) if there else _("There are none yet.")
+        )
+        said = _("There is no session {name}.", name=clean(session))
+        raise Refused(f"{said} {did_you_mean(path) or others}")
+    return Book.open(path, read_only)
+
+
+def following_name(path: Path) -> str:
+    """`Keksdieb 3` after `Keksdieb 2`."""
+    stem, number = numbered(clean(path.stem))
+    gap, number = " " * (stem[-1:] not in "-_"), (number or 1) + 1
+    while path.with_name(f"{stem}{gap}{number}.json").exists():
+        number += 1
+    return f"{stem}{gap}{number}"
+
+
+class Evening(NamedTuple):
+    path: Path
+    cover: Cover
+    entries: int
+    played: datetime
+
+    @property
+    def name(self) -> str:
+        return clean(self.path.stem)
+
+
+class Shelf(NamedTuple):
+    """Campaigns by title, and their evenings, the newest first; and what could not be read."""
+
+    campaigns: dict[str, list[Evening]]
+    unreadable: dict[str, str]
+
+
+class _Time(msgspec.Struct):
+    time: Annotated[datetime, msgspec.Meta(tz=True)]
+
+
+def _evening(path: Path) -> Evening:
+    """Reads the cover and the last entry's time, and plays nothing."""
+    tables = split(path, files.read_whole(path, limits.SESSION_BYTES)[0])
+    cover, log = cover_of(path, tables), tables.get("log", {})
+    try:
+        played = msgspec.json.decode(log[str(len(log))], type=_Time).time if log else cover.created
+    except UNREADABLE as error:
+        raise Damaged(path, str(error)) from None
+    return Evening(path, cover, len(log), played)
+
+
+def shelf() -> Shelf:
+    evenings, unreadable = [], {}
+    for path in _paths(home()):
+        try:
+            evenings.append((_evening(path), path.stat().st_mtime_ns))
+        except (Refused, OSError) as refusal:
+            unreadable[clean(path.stem)] = clean(str(refusal))
+    campaigns: dict[str, list[Evening]] = {}
+    # The log's times are in seconds, so the file's own time settles a draw.
+    for evening, _written in sorted(evenings, key=lambda e: (e[0].played, e[1]), reverse=True):
+        campaigns.setdefault(evening.cover.campaign or evening.cover.title, []).append(evening)
+    return Shelf(campaigns, unreadable)

@@ -1,0 +1,22 @@
+"""What a command gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pasch_rules.commands.record import Request
+from pasch_rules.views import Answer, Row
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`result` is public: it is what `pasch run --json` prints. The rest is for pasch's screens."""
+
+    result: dict[str, Any] = field(default_factory=dict)
+    rows: Sequence[Row] = ()
+    answer: Answer | None = None
+    # One line on what happened, where the log's own lines do not say it.
+    message: str = ""
+    warnings: Sequence[str] = ()
+    # What only a screen can do.
+    request: Request | None = None
