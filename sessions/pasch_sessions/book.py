@@ -116,7 +116,7 @@ class Book:
         self.store, self.cover, self.log, self._rescued = other.store, other.cover, other.log, None
 
     def _rescue(self) -> str:
-        """The file no longer holds our entries, and is not ours to overwrite: keep them beside it."""
+        """The file has lost our entries, and is not ours to overwrite: keep them beside it."""
         if self.read_only or not len(self.log):
             return ""
         if not self._rescued or self._rescued[0] != len(self.log):
@@ -128,7 +128,7 @@ class Book:
         """Save what `play` adds to the log, or else take it out again.
 
         It is played without the lock, so that a long script keeps nobody waiting and looking needs
-        no right to write. Only if the file has changed meanwhile is it played again, under the lock.
+        no right to write. If the file has changed meanwhile, it is played again under the lock.
         """
         known = len(self.log)
         try:

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from pasch_rules.commands.names import spellings
 from pasch_rules.table.audience import players_table
 from pasch_rules.table.event import Event, Scene
 from pasch_rules.table.state import Table
 from pasch_rules.table.telling import scenes
-from pasch_rules.text import clean
 from pasch_rules.views import Row
 from pasch_sessions.log import Log, Redone, Undone
 

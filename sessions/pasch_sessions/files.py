@@ -41,7 +41,7 @@ def read_whole(path: Path, most: int, advice: str = "") -> tuple[bytes, Signatur
         # Without O_NONBLOCK, opening a named pipe would wait for a writer.
         with open(
             path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)
-        ) as file:  # noqa: PTH123
+        ) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise Refused(_("{file} is no ordinary file.", file=path))

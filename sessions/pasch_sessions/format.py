@@ -83,7 +83,7 @@ def printable(document: Raw) -> Raw:
 
 @cache
 def entry_decoder(game: Game) -> "msgspec.json.Decoder[Entry[Event]]":
-    events: Any = Union[(Undone, Redone, *game.events)]  # noqa: UP007
+    events: Any = Union[(Undone, Redone, *game.events)]
     return msgspec.json.Decoder(Entry[events])
 
 

@@ -50,7 +50,8 @@ def did_you_mean(path: Path) -> str:
     return _("Did you mean {names}?", names=either(known[key] for key in close)) if close else ""
 
 
-def existing(session: str, read_only: bool = False) -> Book:
+def located(session: str) -> Path:
+    """The path of a session that is there."""
     path = locate(session)
     if not path.exists():
         there = names(path.parent)
@@ -59,7 +60,11 @@ def existing(session: str, read_only: bool = False) -> Book:
         )
         said = _("There is no session {name}.", name=clean(session))
         raise Refused(f"{said} {did_you_mean(path) or others}")
-    return Book.open(path, read_only)
+    return path
+
+
+def existing(session: str, read_only: bool = False) -> Book:
+    return Book.open(located(session), read_only)
 
 
 def following_name(path: Path) -> str:

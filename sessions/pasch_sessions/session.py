@@ -38,6 +38,7 @@ class Session:
     def __init__(self, book: Book, seed: int | None = None) -> None:
         self.book = book
         self.clock: Callable[[], datetime] = now
+        self.on_screen = False
         self._dice = Random(seed)
         self._secret_dice = Random(None if seed is None else f"secret {seed}")
 
@@ -119,6 +120,8 @@ class Session:
             return self._undo(line) if outcome.name == "undo" else self._redo(line)
         if outcome.name == "import":
             return self._import(line, outcome, pasted)
+        if outcome.name in {"replay", "theme"} and not self.on_screen:
+            raise Refused(_("That needs the screen: pasch play opens it."))
         return looking.answer(self.book, turn, outcome)
 
     def _enter(self, line: str, decision: Decision, message: str = "", **more: object) -> Reply:

@@ -87,7 +87,7 @@ def statistics(logs: Iterable[Log]) -> Answer:
     records: dict[str, Record] = {}
     dice: dict[range, Counter[int]] = {}
     for log in logs:
-        chronicle, names, tallies = Chronicle(log), {}, []
+        chronicle, names, tallies = Chronicle(log), dict[int, str](), []
         for event, scene in (pair for n in chronicle.story() for pair in chronicle.scenes(n)):
             names |= {who: scene.name(who) for who in event.about()}
             for tally in event.tally(scene):

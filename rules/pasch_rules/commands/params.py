@@ -116,7 +116,8 @@ class Text(Param):
         end = line.next_of(at, stop, self.until) if self.until else stop
         text = unquote(line.raw(at, end)) if self.is_name else line.raw(at, end)
         if text:
-            yield Reading(text, end)
+            # A word that could be part of a name, even cut short, is that rather than free text.
+            yield Reading(text, end, shortened=2 * (end - at))
 
 
 @dataclass(frozen=True)

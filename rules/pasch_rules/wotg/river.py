@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from msgspec.structs import replace
-
 from pasch_rules.commands.params import Faces, Number, Text
 from pasch_rules.commands.record import command
 from pasch_rules.language import N_, _, spoken

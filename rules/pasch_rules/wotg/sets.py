@@ -55,4 +55,5 @@ def scores(pool: int, held: tuple[int, ...] = ()) -> Spread:
 
     dice = icepool.Pool([icepool.Die(DIE)] * pool + [*held])
     best = dice.largest_count_and_outcome()
+    assert isinstance(best, icepool.Die)
     return Spread({10 * width + face: ways for (width, face), ways in best.items() if ways})

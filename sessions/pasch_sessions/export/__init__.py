@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from pasch_rules import Refused, limits
-from pasch_rules.commands.tokens import unquote
 from pasch_rules.language import _
 from pasch_sessions import files
 from pasch_sessions.book import Book, free_path

@@ -1,7 +1,6 @@
 """A table of characters: a column for each trait, or one column of sheets."""
 
 import re
-from difflib import get_close_matches
 from itertools import islice
 
 from pasch_rules import Refused, limits

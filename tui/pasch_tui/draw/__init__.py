@@ -1,0 +1,1 @@
+"""Turns the rules' neutral views into lines of toned text. Nothing here knows a terminal."""

@@ -1,0 +1,95 @@
+"""One character in the roster, in as much detail as there is room for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from pasch_rules.text import dotted
+from pasch_rules.views import Card, Skill, Track
+from pasch_tui.draw.lines import Line, flowed, indented, padded, shorten, size, wrapped
+
+HEAD, BADGES, REMARKS, SHEET, FULL = range(5)
+_MOST_BOXES = 12
+_SKILL_WIDTH = 18
+
+
+class Columns(NamedTuple):
+    width: int
+    name: int
+    boxes: int
+    figures: int
+
+    @classmethod
+    def of(cls, cards: Sequence[Card], width: int) -> "Columns":
+        capacity = max(card.track.capacity for card in cards)
+        figures = 2 * len(str(capacity)) + 1
+        boxes = min(capacity, _MOST_BOXES, width // 3)
+        longest = max(cell_len(card.name) for card in cards)
+        return cls(width, max(min(longest, width - boxes - figures - 4), 3), boxes, figures)
+
+
+def boxes(track: Track, most: int) -> Line:
+    """A long track is scaled, but never to look whole or empty when it is not."""
+    left, capacity = track
+    if capacity > most:
+        scaled = min(max(round(left * most / capacity), 1), most - 1)
+        left, capacity = most if left == capacity else scaled if left else 0, most
+    return [
+        ("■" * left, "track" if 3 * left > capacity else "warn"),
+        ("□" * (capacity - left), "bad"),
+    ]
+
+
+def _head(card: Card, columns: Columns, changed: bool) -> Line:
+    left, capacity = card.track
+    mark = "?" if card.asked else "*" if changed else "▸" if card.active else " "
+    tone = "key" if card.asked else "warn" if changed else "dim" if card.off_stage else "bold"
+    track = boxes(card.track, columns.boxes)
+    return [
+        (mark, "contest" if mark == "▸" else tone),
+        (padded(card.name, columns.name) + " ", tone),
+        *track,
+        (" " * (columns.boxes - size(track)), ""),
+        (f"{left}/{capacity}".rjust(columns.figures + 1), ""),
+    ]
+
+
+def _skill(skill: Skill, width: int) -> Line:
+    tail = boxes(skill.track, 4) if skill.track else [(skill.rank, "dim")]
+    return [
+        (f"{skill.number or ' '} ", "key"),
+        (padded(skill.name, width - 7) + " ", "" if skill.track else "dim"),
+        *tail,
+        (" " * (4 - size(tail)), ""),
+    ]
+
+
+def _skills(skills: Sequence[Skill], width: int) -> list[Line]:
+    wanted = max(max(cell_len(skill.name) for skill in skills) + 7, 10)
+    count = max((width + 1) // (wanted + 1), min((width + 1) // _SKILL_WIDTH, 2), 1)
+    each = min(wanted, (width + 1) // count - 1)
+    ordered = sorted(skills, key=lambda skill: skill.number is None)
+    return flowed((_skill(skill, each) for skill in ordered), width, (" ", ""))
+
+
+def card_lines(card: Card, columns: Columns, detail: int, changed: bool = False) -> list[Line]:
+    head, inner = _head(card, columns, changed), columns.width - 3
+    badges: list[Line] = [[(card.status, "dim" if card.off_stage else "bad")]] * bool(card.status)
+    badges += [[(badge, "")] for badge in card.badges]
+    while badges and size(head) + 2 + size(badges[0]) <= columns.width:
+        head += [("  ", ""), *badges.pop(0)]
+    below = flowed(badges, inner) if detail >= BADGES else []
+    if badges and not below:
+        head += [("  ", ""), *badges[0]]
+    if detail == FULL and card.skills and (card.side == "party" or card.asked):
+        below += _skills(card.skills, inner)
+    elif detail == FULL and card.sheet:
+        below += wrapped(card.sheet, inner, "dim")
+    elif detail == SHEET and card.sheet:
+        below.append([(shorten(card.sheet, inner), "dim")])
+    if detail == FULL:
+        below += wrapped(dotted(*card.remarks), inner, "note") if card.remarks else []
+    elif detail >= REMARKS and card.remarks:
+        below.append([(shorten(dotted(*card.remarks), inner), "note")])
+    return [head, *indented(below, 2)]

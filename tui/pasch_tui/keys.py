@@ -1,0 +1,101 @@
+"""One record a key. It feeds the footer, help, the settings file and the docs."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from pasch_rules.language import N_, _
+
+
+class Binding(NamedTuple):
+    keys: str
+    label: str
+    summary: str
+
+
+BINDINGS = {
+    "help": Binding("? f1", N_("help"), N_("Help that fits the moment")),
+    "quit": Binding("ctrl+q", N_("quit"), N_("Leave. Everything is saved already")),
+    "back": Binding("escape q ctrl+c", N_("back"), N_("Go back")),
+    "complete": Binding("tab", N_("complete"), N_("Complete the word; again for the next")),
+    "log": Binding("pageup", N_("log"), N_("Go into the log")),
+    "roster": Binding("ctrl+r", N_("roster"), N_("Go into the rosters")),
+    "undo": Binding("ctrl+z", N_("undo"), N_("Take back the last entry")),
+    "redo": Binding("ctrl+y", N_("redo"), N_("Bring back what undo took")),
+    "palette": Binding("ctrl+p", N_("commands"), N_("Choose from all commands")),
+    "up": Binding("up k", N_("up"), N_("One up")),
+    "down": Binding("down j", N_("down"), N_("One down")),
+    "left": Binding("left h", N_("back"), N_("One to the left, or one step back")),
+    "right": Binding("right l", N_("step"), N_("One to the right, or one step on")),
+    "page_up": Binding("pageup", N_("page up"), N_("A page up")),
+    "page_down": Binding("pagedown", N_("page down"), N_("A page down")),
+    "first": Binding("home g", N_("start"), N_("To the start")),
+    "last": Binding("end G", N_("end"), N_("To the end")),
+    "open": Binding("enter", N_("open"), N_("Open the selected line")),
+    "search": Binding("/", N_("search"), N_("Search the log")),
+    "next_match": Binding("n", N_("next match"), N_("The next match")),
+    "previous_match": Binding("N", N_("previous match"), N_("The match before")),
+    "filter": Binding("f", N_("filter"), N_("Show one character or one kind of entry")),
+    "next_chapter": Binding("c", N_("chapter"), N_("To the next chapter")),
+    "previous_chapter": Binding("C", N_("chapter before"), N_("To the chapter before")),
+    "again": Binding("r", N_("again"), N_("Put that roll in the prompt")),
+    "table": Binding("t", N_("table then"), N_("Show the table as it was at that line")),
+    "undone": Binding("u", N_("undone"), N_("Also show what was undone")),
+    "play": Binding("space", N_("play"), N_("Play or pause")),
+    "faster": Binding("+", N_("faster"), N_("Play faster")),
+    "slower": Binding("-", N_("slower"), N_("Play slower")),
+    "fork": Binding("w", N_("what if"), N_("Play on from this moment in a new session")),
+    "new": Binding("n", N_("new"), N_("Start a new session")),
+    "demo": Binding("d", N_("demo"), N_("Play a demo")),
+    "next_evening": Binding("e", N_("next evening"), N_("Start the evening after this one")),
+    "replay": Binding("r", N_("replay"), N_("Step through this evening")),
+}
+
+_NAMES = {
+    "pageup": N_("PgUp"),
+    "pagedown": N_("PgDn"),
+    "home": N_("Home"),
+    "end": N_("End"),
+    "space": N_("Space"),
+    "escape": "Esc",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+}
+# A terminal sends Ctrl+H, I, J and M as Backspace, Tab and Enter.
+_KEY = re.compile(
+    r"\S|f[1-9]|f1[0-2]|ctrl\+[a-gkln-z]|space|enter|escape|tab|shift\+tab|insert|delete"
+    r"|(ctrl\+|shift\+)?(up|down|left|right|home|end|pageup|pagedown)"
+)
+
+
+def key_named(text: str) -> str | None:
+    """A key as the settings file may spell it."""
+    key = text if len(text) == 1 else text.lower().replace(" ", "").replace("strg", "ctrl")
+    key = re.sub(r"^(\^(?=.)|(ctrl)-)", "ctrl+", key)
+    key = {"esc": "escape", "pgup": "pageup", "pgdn": "pagedown"}.get(key, key)
+    key = key[:-1] + key[-1].lower() if len(key) > 1 else key
+    return key if _KEY.fullmatch(key) else None
+
+
+def key_label(key: str) -> str:
+    if key in _NAMES:
+        return _(_NAMES[key])
+    if re.fullmatch(r"ctrl\+.", key):
+        return f"^{key[-1].upper()}"
+    return key if len(key) == 1 else key.title()
+
+
+class Keymap:
+    def __init__(self, chosen: Mapping[str, Sequence[str]]) -> None:
+        self._chosen = chosen
+        self.keys = {name: chosen.get(name, b.keys.split()) for name, b in BINDINGS.items()}
+
+    def action(self, key: str, offered: Iterable[str]) -> str | None:
+        """A key that the user chose wins over a default."""
+        fitting = [name for name in offered if key in self.keys[name]]
+        return max(fitting, key=lambda name: name in self._chosen, default=None)
+
+    def label(self, name: str) -> str:
+        return key_label(self.keys[name][0])

@@ -1,0 +1,81 @@
+"""One line of text, with the editing keys that a shell has."""
+
+import re
+
+from rich.cells import cell_len
+
+from pasch_rules import Refused, limits
+from pasch_rules.language import _
+from pasch_rules.text import clean
+from pasch_tui.draw.lines import Line
+
+
+class Editor:
+    def __init__(self, text: str = "") -> None:
+        self.text, self.cursor = text, len(text)
+        self._first = 0
+
+    def set(self, text: str) -> None:
+        self.text, self.cursor, self._first = text, len(text), 0
+
+    def insert(self, text: str) -> None:
+        # One more is let in, so that a line which was cut here is refused, not played.
+        if (length := len(self.text) + len(text)) > limits.LINE + (len(text) == 1):
+            raise Refused(
+                _("A line has at most {most} characters, not {n}.", most=limits.LINE, n=length)
+            )
+        before = clean(self.text[: self.cursor] + text)
+        self.text, self.cursor = before + self.text[self.cursor :], len(before)
+
+    def _cut(self, to: int) -> None:
+        start, end = sorted((self.cursor, max(to, 0)))
+        self.text, self.cursor = self.text[:start] + self.text[end:], start
+
+    def _word_back(self) -> int:
+        return self.text[: self.cursor].rstrip().rfind(" ") + 1
+
+    def _word_on(self) -> int:
+        word = re.compile(r" *[^ ]*").match(self.text, self.cursor)
+        return word.end() if word else self.cursor
+
+    def press(self, key: str) -> bool:
+        at, end = self.cursor, len(self.text)
+        match key:
+            case "left" | "ctrl+b":
+                self.cursor = max(at - 1, 0)
+            case "right" | "ctrl+f":
+                self.cursor = min(at + 1, end)
+            case "ctrl+left":
+                self.cursor = self._word_back()
+            case "ctrl+right":
+                self.cursor = self._word_on()
+            case "home" | "ctrl+a":
+                self.cursor = 0
+            case "end" | "ctrl+e":
+                self.cursor = end
+            case "backspace":
+                self._cut(at - 1)
+            case "delete" | "ctrl+d":
+                self._cut(at + 1)
+            case "ctrl+w":
+                self._cut(self._word_back())
+            case "ctrl+u":
+                self._cut(0)
+            case "ctrl+k":
+                self._cut(end)
+            case _ if key == "space" or len(key) == 1:
+                self.insert(" " if key == "space" else key)
+            case _:
+                return False
+        return True
+
+    def line(self, lead: str, width: int) -> tuple[Line, int]:
+        """The line and the cursor's column. It scrolls in jumps, so most keys send one cell."""
+        room = max(width - cell_len(lead) - 1, 4)
+        if self.cursor < self._first or cell_len(self.text[self._first : self.cursor]) > room:
+            self._first = max(self.cursor - room // 3, 0)
+        if cell_len(self.text[: room + 1]) <= room:
+            self._first = 0
+        lead = lead[:-1] + "…" if self._first else lead
+        shown = self.text[self._first : self._first + width]
+        return [(lead, "key"), (shown, "")], cell_len(lead + self.text[self._first : self.cursor])

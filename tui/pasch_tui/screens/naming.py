@@ -1,0 +1,61 @@
+"""Names a new session and, unless it follows an earlier one, chooses its game."""
+
+from collections.abc import Callable
+
+from pasch_rules.games import game_ids, load_game
+from pasch_rules.language import N_, _
+from pasch_sessions import campaign, library
+from pasch_sessions.book import Book, free_path, now
+from pasch_sessions.session import Session
+from pasch_tui.draw.boxes import MARGIN, Panel, boxed
+from pasch_tui.draw.lines import Frame, Line
+from pasch_tui.screens.editor import Editor
+from pasch_tui.screens.picker import selection
+from pasch_tui.screens.stage import Actions, Screen, Stage
+
+
+class NamingScreen(Screen):
+    shown = ("open", "down", "back", "quit")
+    labels = {"open": N_("begin"), "down": N_("another game")}
+
+    def __init__(
+        self, stage: Stage, begin: Callable[[Session], None], earlier: Book | None = None
+    ) -> None:
+        super().__init__(stage)
+        self._begin, self.earlier = begin, earlier
+        self.games, self.index = [earlier.cover.game] if earlier else game_ids(), 0
+        self.editor = Editor()
+        today = free_path(library.home() / f"{now():%Y-%m-%d}.json").stem
+        self.usual = library.following_name(earlier.path) if earlier else today
+
+    def _create(self) -> None:
+        path = library.locate(self.editor.text.strip() or self.usual)
+        if self.earlier:
+            book = campaign.next_evening(self.earlier, path)
+            book.write(lambda: None)
+            self._begin(Session(book))
+        else:
+            self._begin(Session.create(path, self.games[self.index]))
+
+    def _move(self, by: int) -> None:
+        self.index = (self.index + by) % len(self.games)
+
+    def actions(self) -> Actions:
+        moves = {"up": lambda: self._move(-1), "down": lambda: self._move(1)}
+        return {"open": self._create, "back": self.stage.close} | ({} if self.earlier else moves)
+
+    def press(self, key: str) -> bool:
+        return self.editor.press(key) or super().press(key)
+
+    def paste(self, text: str) -> None:
+        self.editor.insert(text)
+
+    def frame(self, width: int, height: int) -> Frame:
+        lines: list[Line] = [[(f"   {_(load_game(game).title)}", "")] for game in self.games]
+        lines[self.index] = selection(lines[self.index], width - MARGIN)
+        typed, column = self.editor.line(" > ", width)
+        typed += [(self.usual, "dim")] * (not self.editor.text)
+        asking: Line = [(" " + _("Type a name, or take this one."), "")]
+        foot = [*(self.stage.message(width) or [asking]), typed, self.footer(width)]
+        panel = Panel(_("Next evening") if self.earlier else _("New session"), lines, focused=True)
+        return Frame([*boxed(panel, width, height - len(foot)), *foot], (column, height - 2))

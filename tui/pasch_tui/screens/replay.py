@@ -1,0 +1,177 @@
+"""The same table and log at an earlier moment. It never writes to the session's file."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from time import monotonic
+
+from pasch_rules import Refused
+from pasch_rules.language import _, ngettext
+from pasch_rules.text import decimal, dotted
+from pasch_rules.views import Pair
+from pasch_sessions.campaign import fork
+from pasch_sessions.session import Session
+from pasch_tui.draw.boxes import Panel
+from pasch_tui.draw.lines import Frame, Line
+from pasch_tui.draw.timeline import timeline
+from pasch_tui.screens.board import Board, View
+from pasch_tui.screens.finder import Finder, chapter_from
+from pasch_tui.screens.pager import PageScreen
+from pasch_tui.screens.roster import RosterScreen
+from pasch_tui.screens.stage import Actions, Screen, Stage
+
+# Seconds a step.
+_PACES = (8.0, 4.0, 2.0, 1.0, 0.5, 0.2, 0.1)
+
+
+class ReplayScreen(Screen):
+    shown = ("help", "right", "play", "next_chapter", "search", "fork", "undone", "back")
+
+    def __init__(self, stage: Stage, board: Board, at: int = 0) -> None:
+        super().__init__(stage)
+        self.board, self.finder = board, Finder()
+        self.undone = bool(at) and at not in board.sync().story()
+        self.pace, self.typed = _PACES.index(1.0), ""
+        # When the next step is due, while it plays.
+        self.due: float | None = None
+        self.numbers: Sequence[int] = ()
+        self.index = 0
+        self._list(at)
+
+    @property
+    def at(self) -> int:
+        return self.numbers[self.index] if self.numbers else 0
+
+    def _list(self, at: int) -> None:
+        chronicle = self.board.sync()
+        self.numbers = chronicle.with_undone() if self.undone else chronicle.story()
+        self._counting = set(chronicle.story()) if self.undone else None
+        self._chapters = [i for i, n in enumerate(self.numbers) if chronicle.is_chapter(n)]
+        self._go(bisect_right(self.numbers, at) - 1)
+
+    def _go(self, index: int) -> None:
+        self.index = max(min(index, len(self.numbers) - 1), 0)
+
+    def actions(self) -> Actions:
+        stage, chronicle = self.stage, self.board.chronicle
+        for_the_gm = {"undone": self._toggle_undone, "fork": self._fork}
+        return {
+            "right": lambda: self._go(self.index + 1),
+            "left": lambda: self._go(self.index - 1),
+            "down": lambda: self._go(self.index + 1),
+            "up": lambda: self._go(self.index - 1),
+            "page_down": lambda: self._go(self.index + 10),
+            "page_up": lambda: self._go(self.index - 10),
+            "first": lambda: self._go(0),
+            "last": lambda: self._go(len(self.numbers)),
+            "next_chapter": lambda: self._go(chapter_from(chronicle, self.numbers, self.index, 1)),
+            "previous_chapter": lambda: self._go(
+                chapter_from(chronicle, self.numbers, self.index, -1)
+            ),
+            "search": self.finder.begin,
+            "next_match": lambda: self._find(1),
+            "previous_match": lambda: self._find(-1),
+            "play": self._play,
+            "faster": lambda: self._set_pace(1),
+            "slower": lambda: self._set_pace(-1),
+            "roster": lambda: stage.open(RosterScreen(stage, self.board, lambda: self.at)),
+            **({} if self.board.players else for_the_gm),
+            "help": self._help,
+            "back": stage.close,
+        }
+
+    def _help(self) -> None:
+        page = [*self.key_help(), Pair("0-9", _("Type a number and Enter to go there"))]
+        self.stage.open(PageScreen(self.stage, _("Replay"), page))
+
+    def press(self, key: str) -> bool:
+        if self.finder.editor and key != "ctrl+q":
+            if self.finder.press(key):
+                self._find(1)
+        elif key.isascii() and key.isdigit():
+            self.typed = (self.typed + key)[:9]
+        elif self.typed and key in {"enter", "backspace", "escape"}:
+            typed, self.typed = self.typed, self.typed[:-1] * (key == "backspace")
+            if key == "enter":
+                self._jump(int(typed))
+        else:
+            self.typed = ""
+            return super().press(key)
+        return True
+
+    def paste(self, text: str) -> None:
+        if self.finder.editor:
+            self.finder.editor.insert(text)
+
+    def _place(self) -> tuple[int, int]:
+        """The players count only the steps that they see."""
+        if self.board.players:
+            return self.index + bool(self.numbers), len(self.numbers)
+        return self.at, len(self.board.book.log)
+
+    def _jump(self, number: int) -> None:
+        if number > (last := self._place()[1]):
+            raise Refused(ngettext("There is only {n} step.", "There are only {n} steps.", last))
+        self._go(number - 1 if self.board.players else bisect_right(self.numbers, number) - 1)
+
+    def _find(self, step: int) -> None:
+        self._go(self.finder.match(self.board.chronicle, self.numbers, self.index, step))
+
+    def _toggle_undone(self) -> None:
+        self.undone = not self.undone
+        self._list(self.at)
+
+    def _play(self) -> None:
+        if self.due is None and self.index == len(self.numbers) - 1:
+            self.index = 0
+        self.due = monotonic() + _PACES[self.pace] if self.due is None else None
+
+    def _set_pace(self, by: int) -> None:
+        self.pace = max(min(self.pace + by, len(_PACES) - 1), 0)
+        self.due = self.due and monotonic() + _PACES[self.pace]
+
+    def _fork(self) -> None:
+        from pasch_tui.screens.table import TableScreen
+
+        book = fork(self.board.book, self.at)
+        self.stage.screens = [TableScreen(self.stage, Session(book))]
+        self.stage.say(_("This is a new session: {name}", name=book.path.stem), "good")
+
+    def tick(self) -> bool:
+        if self.due is None or monotonic() < self.due or self.stage.screens[-1] is not self:
+            return False
+        self._go(self.index + 1)
+        ended = self.index >= len(self.numbers) - 1
+        self.due = None if ended else max(self.due + _PACES[self.pace], monotonic())
+        return True
+
+    def _status(self, width: int) -> tuple[Line, int | None]:
+        if self.finder.editor:
+            return self.finder.editor.line(" / ", width)
+        if self.typed:
+            line = f" {_('Go to')} {self.typed}"
+            return [(line, "key")], len(line)
+        log = self.board.book.log
+        pace = _("{n} s a step", n=decimal(_PACES[self.pace]))
+        line = log[self.at].line if self.at and not self.board.players else ""
+        question = log.game.question(self.board.chronicle.table(self.at))
+        state = dotted(_("playing") if self.due else _("paused"), pace)
+        return [
+            (f" {state}  ", "dim"),
+            (question.text if question else line and f"> {line}", ""),
+        ], None
+
+    def frame(self, width: int, height: int) -> Frame:
+        board, (place, last) = self.board, self._place()
+
+        def log(inner: int, room: int) -> Panel:
+            seen = self.numbers[max(self.index - room, 0) : self.index + 1]
+            board.scroll.bottom = len(seen)
+            lines = board.scroll.lines(seen, inner, room, len(seen) - 1, self._counting)
+            return Panel(_("Log"), lines or [[(" " + _("Nothing has happened yet."), "dim")]])
+
+        status, column = self._status(width)
+        bar = timeline(self.index, len(self.numbers), self._chapters, f"{place}/{last}", width)
+        foot = [bar, *(self.stage.message(width) or [status]), self.footer(width)]
+        view = View(self.at, self.at, state=(_("Replay"), "key"))
+        lines = board.lines(view, width, height, foot, log)
+        return Frame(lines, None if column is None else (column, len(lines) - 2))

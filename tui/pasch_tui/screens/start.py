@@ -1,0 +1,124 @@
+"""The start screen: continue, a new session, a demo, and every evening by campaign."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from pasch_rules import Refused
+from pasch_rules.games import game_ids, load_game
+from pasch_rules.language import _, ngettext
+from pasch_rules.text import dotted
+from pasch_sessions import campaign, library
+from pasch_sessions.book import Book
+from pasch_sessions.library import Evening
+from pasch_sessions.session import Session
+from pasch_tui.draw.boxes import MARGIN, Panel, boxed
+from pasch_tui.draw.lines import Frame, Line, padded
+from pasch_tui.screens.board import Board
+from pasch_tui.screens.naming import NamingScreen
+from pasch_tui.screens.pager import PageScreen
+from pasch_tui.screens.picker import selection, window
+from pasch_tui.screens.replay import ReplayScreen
+from pasch_tui.screens.stage import Actions, Screen, Stage
+from pasch_tui.screens.table import TableScreen
+
+
+class Item(NamedTuple):
+    """Without `take` it is a heading."""
+
+    name: str
+    about: str = ""
+    take: Callable[[], object] | None = None
+    evening: Evening | None = None
+
+
+def _about(evening: Evening) -> str:
+    entries = ngettext("{n} entry", "{n} entries", evening.entries)
+    return dotted(evening.played.strftime(_("%Y-%m-%d") + " %H:%M"), evening.cover.game, entries)
+
+
+class StartScreen(Screen):
+    shown = ("help", "open", "new", "demo", "next_evening", "replay", "quit")
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        shelf = library.shelf()
+        latest = next((evenings[0] for evenings in shelf.campaigns.values()), None)
+        new = Item(_("New session"), _("an empty table"), self._new)
+        demos = [
+            Item(_("Demo"), _(load_game(game).title), partial(self._demo, game))
+            for game in game_ids()
+        ]
+        self.items = [*demos, new]
+        if latest:
+            after = _("after {name}", name=latest.name)
+            self.items = [
+                Item(_("Continue"), latest.name, partial(self._play, latest), latest),
+                Item(_("Next evening"), after, self._next_evening, latest),
+                *(new, *demos),
+            ]
+        for title, evenings in shelf.campaigns.items():
+            self.items += [Item(""), Item(title)]
+            self.items += [Item(e.name, _about(e), partial(self._play, e), e) for e in evenings]
+        if shelf.unreadable:
+            self.items += [Item(""), Item(_("Unreadable"))]
+            for name, cause in shelf.unreadable.items():
+                self.items.append(Item(name, cause, partial(stage.say, cause, "bad")))
+        self.index = 0
+
+    def _sit_down(self, session: Session, suggestions: list[str] | None = None) -> None:
+        self.stage.screens = [TableScreen(self.stage, session, suggestions or ())]
+
+    def _play(self, evening: Evening) -> None:
+        self._sit_down(Session.open(evening.path))
+
+    def _demo(self, game: str) -> None:
+        self._sit_down(*campaign.demo(game))
+
+    def _new(self) -> None:
+        self.stage.open(NamingScreen(self.stage, self._sit_down))
+
+    def _selected(self) -> Book:
+        if evening := self.items[self.index].evening:
+            return Book.open(evening.path, read_only=True)
+        raise Refused(_("Choose an evening first."))
+
+    def _next_evening(self) -> None:
+        self.stage.open(NamingScreen(self.stage, self._sit_down, self._selected()))
+
+    def _move(self, by: int) -> None:
+        stops = [index for index, item in enumerate(self.items) if item.take]
+        self.index = stops[max(min(stops.index(self.index) + by, len(stops) - 1), 0)]
+
+    def actions(self) -> Actions:
+        stage = self.stage
+        return {
+            "up": lambda: self._move(-1),
+            "down": lambda: self._move(1),
+            "page_up": lambda: self._move(-10),
+            "page_down": lambda: self._move(10),
+            "first": lambda: self._move(-len(self.items)),
+            "last": lambda: self._move(len(self.items)),
+            "open": self.items[self.index].take or stage.close,
+            "new": self._new,
+            "demo": lambda: self._demo(game_ids()[0]),
+            "next_evening": self._next_evening,
+            "replay": lambda: stage.open(ReplayScreen(stage, Board(self._selected()))),
+            "help": lambda: stage.open(PageScreen(stage, _("Help"), self.key_help())),
+            "back": stage.close,
+        }
+
+    def frame(self, width: int, height: int) -> Frame:
+        foot, inner = [*self.stage.message(width), self.footer(width)], width - MARGIN
+        room = height - len(foot) - 1
+        lines: list[Line] = []
+        for index in window(len(self.items), self.index, room - 2):
+            item = self.items[index]
+            line = [
+                ("   " + padded(item.name, min(inner // 3, 40)) + " ", "bold"),
+                (item.about, ""),
+            ]
+            line = line if item.take else [(f" {item.name}", "chapter")]
+            lines.append(selection(line, inner) if index == self.index else line)
+        title = [(" pasch", "key"), (" · " + _("a table for the game master"), "dim")]
+        return Frame([title, *boxed(Panel("", lines), width, room), *foot])

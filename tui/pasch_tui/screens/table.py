@@ -1,0 +1,229 @@
+"""The live table: one prompt, always ready. Every key that plays goes through `Session.submit`."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from pasch_rules import Refused
+from pasch_rules.commands.record import Request
+from pasch_rules.language import _, ngettext, spoken
+from pasch_rules.table import house
+from pasch_rules.table.carry import Carried
+from pasch_sessions.book import NotSaved
+from pasch_sessions.session import Session, is_command
+from pasch_tui.draw.boxes import MARGIN, Panel
+from pasch_tui.draw.lines import Frame, Line
+from pasch_tui.screens import menus
+from pasch_tui.screens.advice import Advice
+from pasch_tui.screens.board import Board, View
+from pasch_tui.screens.log import LogScreen
+from pasch_tui.screens.pager import Pager
+from pasch_tui.screens.pasting import is_roster, pasted_lines
+from pasch_tui.screens.prompt import Prompt
+from pasch_tui.screens.replay import ReplayScreen
+from pasch_tui.screens.roster import RosterScreen
+from pasch_tui.screens.stage import Actions, Screen, Stage
+
+
+class TableScreen(Screen):
+    shown = ("help", "complete", "log", "roster", "undo", "palette", "quit")
+
+    def __init__(self, stage: Stage, session: Session, suggestions: Iterable[str] = ()) -> None:
+        super().__init__(stage)
+        self.session, self.board = session, Board(session.book)
+        self.suggestions = list(suggestions)
+        log, session.on_screen = session.log, True
+        self.prompt = Prompt(log[n].line for n in log.story() if log[n].line[:1].isalpha())
+        self.pager: Pager | None = None
+        # Pasted lines that come after a refused one.
+        self.waiting: deque[str] = deque()
+        self.unsaved = self.missing = False
+        self._advice: Advice | None = None
+        if len(log) == 1 and isinstance(log[1].events[0], Carried):
+            self.play("last")
+
+    @property
+    def advice(self) -> Advice:
+        if self._advice is None or self._advice.turn.table is not self.session.table:
+            self._advice = Advice(self.session, self.stage.odds, self.suggestions)
+        return self._advice
+
+    def play(self, line: str, reflex: bool = False, pasted: str | None = None) -> None:
+        try:
+            reply = self.session.submit(line, reflex, pasted)
+        except NotSaved:
+            self.unsaved = True
+            raise
+        if reply.result.get("entry"):
+            self.unsaved = self.missing = False
+        if line in self.suggestions:
+            self.suggestions.remove(line)
+            self._advice = None
+        self.pager, answer = None, reply.answer
+        if answer and answer.page:
+            self.pager = Pager(answer.title, answer.page)
+        elif answer:
+            self.stage.say(f"{answer.title} · {answer.brief}")
+        else:
+            self.stage.say(" ".join([reply.message, *reply.warnings]).strip(), "note")
+        if reply.request:
+            self._carry_out(reply.request)
+
+    def _carry_out(self, request: Request) -> None:
+        if request.name == "quit":
+            self.stage.quit()
+        elif request.name == "replay":
+            self.stage.open(ReplayScreen(self.stage, self.board))
+        else:
+            menus.choose_theme(self.stage, request.values["theme"])
+
+    def _offered(self, line: str) -> None:
+        """A line that one key stands for. With real dice, a roll is only prepared."""
+        command = self.session.game.command(line)
+        rolls = command and any(param.name == "real" for param in command.params)
+        if rolls and house.DICE.of(self.session.table) == "real":
+            self.prompt.set(f"{line} = ")
+        else:
+            self.play(line, reflex=True)
+
+    def _enter(self) -> None:
+        if self.prompt.text.strip() or self.waiting:
+            self._submit()
+        elif self.pager:
+            self.pager = None
+        elif (step := self.advice.step) and step.line:
+            self.prompt.set("")
+            self._offered(step.line)
+
+    def _submit(self) -> None:
+        """Play the prompt's line, and the pasted ones behind it. A refused line stays."""
+        while True:
+            if is_command(self.prompt.text):
+                self.play(self.prompt.text.strip())
+            self.prompt.clear()
+            if not self.waiting or not self.stage.screens:
+                return
+            self.prompt.insert(self.waiting.popleft())
+            # The last had no line end, and is the GM's to finish.
+            if not self.waiting:
+                return
+
+    def _answer(self, key: str) -> bool:
+        question = self.advice.question
+        if not (question and key in "123456789" and len(question.choices) < 10):
+            return False
+        self._offered(next((c.line for c in question.choices if c.number == int(key)), key))
+        return True
+
+    def _cancel(self, key: str) -> None:
+        if self.pager:
+            self.pager = None
+        elif self.prompt.text or self.waiting:
+            self.prompt.clear()
+            self.waiting.clear()
+        elif key == "ctrl+c":
+            self.stage.say(_("{key} leaves pasch.", key=self.stage.keymap.label("quit")))
+
+    def _complete(self) -> None:
+        if not self.prompt.text and self.advice.suggestion:
+            self.prompt.set(self.advice.suggestion)
+        else:
+            self.prompt.complete(self.advice.turn)
+
+    def _help(self) -> None:
+        page = menus.help_page(self.advice, self.prompt.text, self.key_help())
+        self.pager = None if self.pager and self.pager.page == page.page else page
+
+    def actions(self) -> Actions:
+        stage, board, to_prompt = self.stage, self.board, self.prompt.set
+        return {
+            "help": self._help,
+            "complete": self._complete,
+            "log": lambda: stage.open(LogScreen(stage, board, to_prompt)),
+            "roster": lambda: stage.open(RosterScreen(stage, board, lambda: len(board.book.log))),
+            "undo": lambda: self.play(spoken("undo", "rückgängig")),
+            "redo": lambda: self.play(spoken("redo", "wiederholen")),
+            "palette": lambda: stage.open(menus.palette(stage, self.advice.turn, to_prompt)),
+        }
+
+    def press(self, key: str) -> bool:
+        empty, printable = not self.prompt.text, len(key) == 1 or key == "space"
+        if self.pager and not printable and (empty or key.startswith("page")):
+            moves = self.pager.actions()
+            if name := self.stage.keymap.action(key, moves):
+                moves[name]()
+                return True
+        if key == "enter":
+            self._enter()
+        elif (empty or not printable) and self.stage.keymap.action(key, ["quit"]):
+            self.stage.quit()
+        elif (empty or not printable) and (super().press(key) or (printable and self._answer(key))):
+            pass
+        elif key in {"escape", "ctrl+c"}:
+            self._cancel(key)
+        elif key in {"up", "down"}:
+            self.prompt.recall(1 if key == "up" else -1)
+        elif key == "shift+tab":
+            self.prompt.complete(self.advice.turn, -1)
+        else:
+            self.prompt.press(key)
+        return True
+
+    def paste(self, text: str) -> None:
+        game, typed, lines = self.session.game, self.prompt.text.split(), pasted_lines(text)
+        names = [command.name if (command := game.command(w)) else "" for w in typed[:3]]
+        if len(lines) == 1 or names[:1] in (["note"], ["tell"]):
+            self.prompt.insert(" ".join(lines))
+        elif set(names) <= {"secret", "import"} and is_roster(game, lines):
+            self.play("secret " * ("secret" in names) + "import -", pasted=text)
+            self.prompt.set("")
+        else:
+            self.prompt.insert(lines[0])
+            self.waiting = deque(lines[1:])
+            self._submit()
+
+    def tick(self) -> bool:
+        book, was_missing = self.session.book, self.missing
+        try:
+            moved, self.missing = book.follow(), book.missing
+        except Refused:
+            self.unsaved = True
+            raise
+        if self.missing and not was_missing:
+            self.stage.say(_("The file is gone. The next entry writes all of it back."), "bad")
+        return moved or self.missing != was_missing
+
+    def _state(self) -> tuple[str, str]:
+        log = self.session.log
+        if self.unsaved or self.missing:
+            return f" {_('NOT SAVED')} ", "alarm"
+        return _("saved {time}", time=f"{log.entries[-1].time:%H:%M}") if len(log) else "", "dim"
+
+    def _hints(self, width: int) -> list[Line]:
+        waiting = sum(map(is_command, self.waiting))
+        note = ngettext(
+            "{n} pasted line waits. Mend this one or empty it; Esc drops the rest.",
+            "{n} pasted lines wait. Mend this one or empty it; Esc drops the rest.",
+            waiting,
+        )
+        lines: list[Line] = [[(f" {note}", "note")]] if waiting else []
+        message = self.stage.message(width)
+        if self.prompt.text.strip():
+            return lines + (
+                message or [[(" ", ""), *self.advice.understood(self.prompt, width - 1)]]
+            )
+        offer = self.advice.offer(self.stage.keymap.label("complete"))
+        if self.pager:
+            offer = [("Esc ", "key"), (_("closes this page. The prompt still works."), "dim")]
+        return lines + message + ([[(" ", ""), *offer]] if offer or not message else [])
+
+    def _log(self, width: int, height: int) -> Panel:
+        lines = self.board.scroll.lines(self.board.sync().story(), width, height)
+        return Panel(_("Log"), lines or [[(" " + _("chapter In the tower"), "dim")]])
+
+    def frame(self, width: int, height: int) -> Frame:
+        typed, column = self.prompt.line(" > ", width)
+        foot = [*self.advice.moment(width, height), *self._hints(width), typed, self.footer(width)]
+        view, pager = View(len(self.session.log), state=self._state()), self.pager
+        below, wanted = (pager.panel, len(pager.lines(width - MARGIN))) if pager else (self._log, 0)
+        lines = self.board.lines(view, width, height, foot, below, wanted)
+        return Frame(lines, (column, len(lines) - 2))

@@ -1,0 +1,114 @@
+"""The one optional settings file. A mistake in it is named, and the default applies."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+from pasch_rules import Refused
+from pasch_rules.language import N_, _
+from pasch_rules.text import clean
+from pasch_sessions import files
+from pasch_tui.keys import BINDINGS, key_named
+
+LANGUAGES = ("en", "de")
+_MOST_BYTES = 1_000_000
+
+
+def settings_path() -> Path:
+    return user_config_path("pasch") / "settings.toml"
+
+
+@dataclass
+class Settings:
+    language: str | None = None
+    theme: str = "terminal"
+    ascii: bool | None = None
+    keys: dict[str, list[str]] = field(default_factory=dict)
+    # Each a key, a message and its value. They wait, since the file also says their language.
+    slips: list[tuple[str, str, object]] = field(default_factory=list)
+
+    def mistakes(self) -> list[str]:
+        return [
+            clean(f"{settings_path().name}: {key}{': ' * bool(key)}{_(message, value=value)}")[:300]
+            for key, message, value in self.slips
+        ]
+
+    def _take(self, key: str, value: object) -> None:
+        word = value.strip().lower() if isinstance(value, str) else None
+        if key == "language" and word in LANGUAGES:
+            self.language = word
+        elif key == "theme" and word:
+            self.theme = word
+        elif key == "ascii" and isinstance(value, bool):
+            self.ascii = value
+        elif key == "keys" and isinstance(value, dict):
+            for name, keys in value.items():
+                self._bind(name.lower(), keys if isinstance(keys, list) else [keys])
+        elif key in _EXPECTED:
+            self.slips.append((key, N_("must be {value}. The default applies."), _EXPECTED[key]))
+        else:
+            self._unknown(key, key, list(_EXPECTED))
+
+    def _unknown(self, key: str, typed: str, known: list[str]) -> None:
+        closest = get_close_matches(typed[:40], known, 1, 0)[0]
+        self.slips.append((key, N_("is no setting. Did you mean {value}?"), closest))
+
+    def _bind(self, name: str, typed: list[object]) -> None:
+        keys = [
+            key for text in typed if isinstance(text, str) and text and (key := key_named(text))
+        ]
+        rival = next((other for other in self.keys if set(keys) & set(self.keys[other])), None)
+        if name not in BINDINGS:
+            self._unknown(f"keys.{name}", name, list(BINDINGS))
+        elif not keys or len(keys) < len(typed):
+            message = N_("must be a key such as {value}. The default applies.")
+            self.slips.append((f"keys.{name}", message, '"ctrl+t", "f2", "x"'))
+        elif rival:
+            message = N_("has the key of {value}. The default applies.")
+            self.slips.append((f"keys.{name}", message, rival))
+        else:
+            self.keys[name] = keys
+
+
+_EXPECTED = {
+    "language": '"en" / "de"',
+    "theme": '"terminal" / "nord" / ...',
+    "ascii": "true / false",
+    "keys": "[keys]",
+}
+
+
+def _text() -> str:
+    path = settings_path()
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a closed folder
+        return ""
+    return files.decoded(files.read_whole(path, _MOST_BYTES)[0], path.name)
+
+
+def read_settings() -> Settings:
+    settings = Settings()
+    try:
+        for key, value in tomllib.loads(_text()).items():
+            settings._take(key.lower(), value)
+    except (Refused, ValueError, RecursionError) as error:
+        settings.slips.append(("", N_("{value}. The defaults apply."), str(error).rstrip(".")))
+    return settings
+
+
+def remember_theme(name: str) -> None:
+    """Keeps the rest of the file, comments and all."""
+    import tomlkit
+
+    path = settings_path()
+    try:
+        with files.locked(path):
+            document = tomlkit.parse(_text())
+            document["theme"] = name
+            files.replace_whole(path, [tomlkit.dumps(document).encode()])
+    except (OSError, ValueError) as error:
+        cause = files.cause(error) if isinstance(error, OSError) else error
+        raise Refused(_("Cannot write {file}: {cause}.", file=path, cause=cause)) from None

@@ -1,0 +1,1 @@
+"""The `pasch` command. Only the commands that open a screen import Textual."""

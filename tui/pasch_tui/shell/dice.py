@@ -1,0 +1,74 @@
+"""Dice without a session."""
+
+from random import Random
+
+import click
+
+from pasch_rules.commands.record import Request
+from pasch_rules.games import DEFAULT_GAME, load_game
+from pasch_rules.language import _
+from pasch_rules.table.game import Turn
+from pasch_rules.table.interpreter import Decision, checked_line, decide
+from pasch_rules.table.state import Table
+from pasch_rules.table.telling import tell
+from pasch_rules.views import Answer, Heading
+from pasch_tui.shell import options
+from pasch_tui.shell.output import print_json, print_page
+
+
+def _no_flags(context: click.Context, param: click.Parameter, words: tuple[str, ...]) -> str:
+    """`-1` belongs to the dice, and `--jsn` does not."""
+    for word in words:
+        if word.startswith("--") and word[2:3].isalpha():
+            raise click.NoSuchOption(word)
+    return " ".join(words)
+
+
+_DICE = click.argument("dice", nargs=-1, required=True, metavar="DICE", callback=_no_flags)
+_MINUS = {"ignore_unknown_options": True}
+
+
+def _at_an_empty_table(
+    line: str, seed: int | None = None
+) -> tuple[Turn, Decision | Answer | Request]:
+    turn = Turn(load_game(DEFAULT_GAME), Table(), Random(seed), Random())
+    return turn, decide(turn, checked_line(line))
+
+
+@options.command(
+    "roll",
+    _("Roll any dice."),
+    "pasch roll 4dF+2",
+    "pasch roll '5d6>=4'",
+    context_settings=_MINUS,
+)
+@_DICE
+@options.seed
+@options.as_json
+def roll(dice: str, seed: int | None, as_json: bool) -> None:
+    turn, rolled = _at_an_empty_table(f"roll {dice}", seed)
+    assert isinstance(rolled, Decision)
+    if as_json:
+        table = turn.after(rolled.events).table
+        print_json(table.last_roll.report(table))
+    else:
+        (row,) = tell(turn.game, turn.table, rolled.events)
+        print_page(["  ".join(filter(None, (row.who, row.text, row.dice, row.outcome)))])
+
+
+@options.command(
+    "odds",
+    _("Chart the chances of any dice."),
+    "pasch odds 3d6",
+    "pasch odds 2d20kh1 --json",
+    context_settings=_MINUS,
+)
+@_DICE
+@options.as_json
+def odds(dice: str, as_json: bool) -> None:
+    answer = _at_an_empty_table(f"odds roll {dice}")[1]
+    assert isinstance(answer, Answer)
+    if as_json:
+        print_json(answer.data)
+    else:
+        print_page([Heading(answer.title), *answer.page])

@@ -1,0 +1,60 @@
+"""The entry point: chooses the language, runs a command, and turns any failure into a message."""
+
+import gc
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+
+def _language_flag(words: Sequence[str]) -> str | None:
+    """Help is translated as the commands are defined, which is before click reads the line."""
+    parts = [part for word in words for part in word.replace("--lang=", "--lang\0").split("\0")]
+    flags = [value for flag, value in pairwise(parts) if flag == "--lang"]
+    return flags[-1].lower() if flags else None
+
+
+def main() -> None:
+    # Starting makes many objects and no garbage. Whatever runs for long turns this on again.
+    gc.disable()
+    # Like any other shell tool, end quietly when the reader of a pipe has left.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run() -> None:
+    from pasch_rules import Refused
+    from pasch_rules.text import clean
+    from pasch_sessions.files import cause
+    from pasch_tui.settings import LANGUAGES, read_settings
+    from pasch_tui.speech import locale_language, translate_click, use_language
+
+    settings, flag = read_settings(), _language_flag(sys.argv[1:])
+    language = flag if flag and flag in LANGUAGES else settings.language or locale_language()
+    use_language(language)
+    translate_click(language)
+    try:
+        from pasch_tui.shell.cli import pasch
+
+        pasch.main(prog_name="pasch", obj=settings)
+    except Refused as refusal:
+        message = str(refusal)
+    except OSError as error:
+        message = f"{error.filename}: {cause(error)}" if error.filename else cause(error)
+    except Exception as error:
+        from pasch_tui.mishaps import reported
+
+        message = reported(error)
+    print(f"pasch: {clean(message)}", file=sys.stderr)
+    # Output that could not be written would fail once more at the exit.
+    with suppress(OSError):
+        sys.stdout.close()
+    sys.exit(1)

@@ -1,0 +1,101 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from pasch_rules.games import game_ids
+from pasch_rules.language import N_, _
+from pasch_sessions import library
+from pasch_tui.settings import LANGUAGES, Settings
+
+Decorator = Callable[[Any], Any]
+
+# Click's own words, so that they are in the catalog.
+CLICK_WORDS = (
+    N_("Usage:"),
+    N_("Options"),
+    N_("Commands"),
+    N_("Show this message and exit."),
+    N_("Show the version and exit."),
+    N_("Error: {message}"),
+    N_("Try '{command} {option}' for help."),
+    N_("Missing argument"),
+    N_("Missing option"),
+    N_("No such command {name!r}."),
+    N_("No such option {name!r}."),
+    N_("Invalid value for {param_hint}: {message}"),
+    N_("required"),
+    N_("Aborted!"),
+)
+
+
+def settings() -> Settings:
+    return click.get_current_context().ensure_object(Settings)
+
+
+def _ascii(context: click.Context, option: click.Parameter, chosen: bool) -> None:
+    if chosen:
+        context.ensure_object(Settings).ascii = True
+
+
+def everywhere() -> list[click.Option]:
+    """These may stand before or after the command's name."""
+    return [
+        click.Option(
+            ["--lang"],
+            type=click.Choice(LANGUAGES, case_sensitive=False),
+            expose_value=False,
+            help=_("The language."),
+        ),
+        click.Option(
+            ["--ascii"],
+            is_flag=True,
+            expose_value=False,
+            callback=_ascii,
+            help=_("Draw with ASCII characters only."),
+        ),
+    ]
+
+
+def command(name: str, summary: str, *examples: str, **more: Any) -> Decorator:
+    def make(function: Any) -> click.Command:
+        made: click.Command = click.command(name, epilog=epilog(examples), **more)(function)
+        made.help = summary
+        made.short_help = summary.partition(". ")[0].rstrip(".")
+        made.params += everywhere()
+        return made
+
+    return make
+
+
+def epilog(examples: tuple[str, ...]) -> str:
+    return "\n".join(["\b", _("Examples:"), *(f"  {example}" for example in examples)])
+
+
+def _session_names(context: click.Context, param: click.Parameter, typed: str) -> Any:
+    from click.shell_completion import CompletionItem
+
+    if "/" in typed or typed.startswith((".", "~")):
+        return [CompletionItem(typed, type="file")]
+    return [name for name in library.names() if name.casefold().startswith(typed.casefold())]
+
+
+GAMES = click.Choice(game_ids(), case_sensitive=False)
+
+session = click.argument("session", shell_complete=_session_names)
+sessions = click.argument(
+    "sessions", nargs=-1, required=True, metavar="SESSION...", shell_complete=_session_names
+)
+game = click.option("--game", type=GAMES, help=_("The game of a new session."))
+earlier = click.option(
+    "--from",
+    "earlier",
+    metavar="EARLIER",
+    shell_complete=_session_names,
+    help=_("Start a new session from the end of this one."),
+)
+players = click.option("--players", is_flag=True, help=_("Only what the players may see."))
+as_json = click.option("--json", "as_json", is_flag=True, help=_("Answer in JSON."))
+seed = click.option("--seed", type=int, metavar="N", help=_("Roll the same dice every time."))

@@ -1,0 +1,104 @@
+"""The commands that read saved sessions."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from pasch_rules.language import _, ngettext
+from pasch_rules.table.requests import EXPORT_FORMATS
+from pasch_rules.text import clean, dotted
+from pasch_rules.views import Answer, Element, Heading, Pair
+from pasch_sessions import library
+from pasch_tui.shell import options
+from pasch_tui.shell.output import print_json, print_page
+
+_FILE = click.Path(readable=False, path_type=Path)
+
+
+def _print(answer: Answer, as_json: bool) -> None:
+    if as_json:
+        print_json(answer.data)
+    else:
+        print_page([Heading(answer.title), *answer.page])
+
+
+@options.command(
+    "show",
+    _("Print the table, now or just after an entry."),
+    "pasch show Turm",
+    "pasch show Turm --at 12 --json",
+)
+@options.session
+@click.option("--at", type=int, metavar="N", help=_("Just after log entry N."))
+@options.players
+@options.as_json
+def show(session: str, at: int | None, players: bool, as_json: bool) -> None:
+    from pasch_sessions.looking import table_answer
+
+    _print(table_answer(library.existing(session, read_only=True), at, players), as_json)
+
+
+@options.command(
+    "export",
+    _("Write a recap (md, html), the log (csv) or the roster."),
+    "pasch export Turm --format html --players -o turm.html",
+    "pasch export Turm --format roster > party.csv",
+)
+@options.session
+@click.option(
+    "--format", "kind", type=click.Choice(EXPORT_FORMATS, case_sensitive=False), required=True
+)
+@options.players
+@click.option("-o", "--output", type=_FILE, metavar="FILE", help=_("Write to this file."))
+def export(session: str, kind: str, players: bool, output: Path | None) -> None:
+    from pasch_sessions.export import exported, write_export
+
+    data = exported(library.existing(session, read_only=True), kind, players)
+    if output is None or str(output) == "-":
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    else:
+        write_export(output, data)
+
+
+@options.command("list", _("List the sessions by campaign, the newest first."), "pasch list")
+def list_() -> None:
+    shelf = library.shelf()
+    page: list[Element] = []
+    for title, evenings in shelf.campaigns.items():
+        page.append(Heading(title))
+        for evening in evenings:
+            played = evening.played.strftime(_("%Y-%m-%d") + " %H:%M")
+            entries = ngettext("{n} entry", "{n} entries", evening.entries)
+            page.append(Pair(f"  {evening.name}", dotted(played, evening.cover.game, entries)))
+    if shelf.unreadable:
+        page.append(Heading(_("Unreadable")))
+        page += [Pair(f"  {name}", cause) for name, cause in shelf.unreadable.items()]
+    print_page(page or [_("There are no sessions yet. pasch demo starts one.")])
+
+
+@options.command(
+    "stats", _("Rolls, luck and damage over one or more sessions."), "pasch stats Turm Turm2"
+)
+@options.sessions
+@options.as_json
+def stats(sessions: tuple[str, ...], as_json: bool) -> None:
+    from pasch_sessions.stats import statistics
+
+    logs = (library.existing(name, read_only=True).log for name in dict.fromkeys(sessions))
+    _print(statistics(logs), as_json)
+
+
+@options.command(
+    "repair",
+    _("Rescue a damaged session into a new file. The original stays."),
+    "pasch repair Turm",
+)
+@options.session
+@click.option("--game", type=options.GAMES, help=_("The game, if the file no longer says it."))
+@click.option("-o", "--output", type=_FILE, metavar="FILE", help=_("Write to this file."))
+def repair(session: str, game: str | None, output: Path | None) -> None:
+    from pasch_sessions.repair import repair
+
+    print_page(map(clean, repair(library.located(session), output, game).report))

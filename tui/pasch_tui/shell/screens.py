@@ -1,0 +1,127 @@
+"""The commands that open a screen."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from pasch_rules import Refused
+from pasch_rules.games import DEFAULT_GAME
+from pasch_rules.language import _
+from pasch_rules.text import clean
+from pasch_sessions import library
+from pasch_tui.shell import options
+from pasch_tui.shell.opening import book_for
+
+if TYPE_CHECKING:
+    from pasch_tui.screens.stage import Screen, Stage
+
+
+def _show(first: Callable[[Stage], Screen]) -> None:
+    from pasch_tui.terminal import early
+
+    with early.held():
+        from pasch_tui.screens.stage import Stage
+
+        settings = options.settings()
+        settings.ascii = early.limited() if settings.ascii is None else settings.ascii
+        stage = Stage(settings)
+        stage.open(first(stage))
+
+        from pasch_tui.terminal.app import run
+
+        status = run(stage)
+    sys.exit(status)
+
+
+def start() -> None:
+    def first(stage: Stage) -> Screen:
+        from pasch_tui.screens.start import StartScreen
+
+        return StartScreen(stage)
+
+    _show(first)
+
+
+def _must_be_wanted(session: str) -> None:
+    from pasch_tui.terminal.early import must_be_a_terminal
+
+    path = library.locate(session)
+    if path.exists():
+        return
+    said = _("There is no session {name}.", name=clean(session))
+    print(f"{said} {library.did_you_mean(path)}".strip(), file=sys.stderr)
+    must_be_a_terminal()
+    answer = click.prompt(_("Create it? [y/N]"), "", show_default=False, err=True)
+    if answer.strip().casefold() not in {"y", "yes", "j", "ja"}:
+        raise Refused(_("Nothing was created."))
+
+
+@options.command(
+    "play",
+    _("Open a session, or create it."),
+    "pasch play Turm",
+    "pasch play Turm --game wotg",
+    "pasch play Turm2 --from Turm",
+)
+@options.session
+@options.game
+@options.earlier
+def play(session: str, game: str | None, earlier: str | None) -> None:
+    def first(stage: Stage) -> Screen:
+        from pasch_sessions.session import Session
+        from pasch_tui.screens.table import TableScreen
+
+        book = book_for(session, game, earlier)
+        book.write(lambda: None)
+        return TableScreen(stage, Session(book))
+
+    if game is None and earlier is None:
+        _must_be_wanted(session)
+    _show(first)
+
+
+@options.command(
+    "demo", _("Play a fresh copy of an example evening."), "pasch demo", "pasch demo bnb"
+)
+@click.argument("game", type=options.GAMES, default=DEFAULT_GAME)
+def demo(game: str) -> None:
+    def first(stage: Stage) -> Screen:
+        from pasch_sessions import campaign
+        from pasch_tui.screens.table import TableScreen
+
+        return TableScreen(stage, *campaign.demo(game))
+
+    _show(first)
+
+
+@options.command(
+    "replay",
+    _("Step through a session, read-only."),
+    "pasch replay Turm",
+    "pasch replay Turm --players",
+)
+@options.session
+@options.players
+def replay(session: str, players: bool) -> None:
+    def first(stage: Stage) -> Screen:
+        from pasch_tui.screens.board import Board
+        from pasch_tui.screens.replay import ReplayScreen
+
+        return ReplayScreen(stage, Board(library.existing(session, read_only=True), players))
+
+    _show(first)
+
+
+@options.command("watch", _("The players' live view, read-only."), "pasch watch Turm")
+@options.session
+def watch(session: str) -> None:
+    def first(stage: Stage) -> Screen:
+        from pasch_tui.screens.watch import WatchScreen
+
+        return WatchScreen(stage, library.existing(session, read_only=True))
+
+    _show(first)

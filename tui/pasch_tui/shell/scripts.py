@@ -1,0 +1,122 @@
+"""`pasch run`: table commands without a screen."""
+
+import gc
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+
+from pasch_rules import Refused, limits
+from pasch_rules.language import _
+from pasch_rules.text import clean
+from pasch_sessions import files
+from pasch_sessions.reply import Reply
+from pasch_sessions.session import Session, is_command
+from pasch_tui.shell import options
+from pasch_tui.shell.opening import book_for
+from pasch_tui.shell.output import print_json, print_page
+
+_LONG_SCRIPT = 500
+# The most that a line within the limit takes in UTF-8, with its end.
+_LINE_BYTES = 4 * limits.LINE + 2
+
+
+def _answer(reply: Reply, as_json: bool) -> None:
+    if as_json:
+        print_json({"ok": True, "result": reply.result})
+        return
+    if answer := reply.answer:
+        print_page([answer.title, *(answer.page or [answer.brief])])
+    else:
+        print_page([*reply.rows, *filter(None, [reply.message])])
+    for warning in reply.warnings:
+        print(f"pasch: {warning}", file=sys.stderr)
+
+
+def _progress(lines: list[str]) -> Iterable[str]:
+    if len(lines) < _LONG_SCRIPT or not sys.stderr.isatty():
+        return lines
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(lines, _("Playing"), console=Console(stderr=True), transient=True)
+
+
+def _input_lines() -> Iterator[bytes]:
+    """Of an endless line, only enough is kept to refuse it."""
+    while line := sys.stdin.buffer.readline(_LINE_BYTES):
+        yield line
+        while len(line) == _LINE_BYTES and not line.endswith(b"\n"):
+            line = sys.stdin.buffer.readline(_LINE_BYTES)
+
+
+def _play_line(session: Session, data: bytes) -> Reply | None:
+    if len(data) == _LINE_BYTES:
+        raise Refused(_("A line has at most {most} characters.", most=limits.LINE))
+    try:
+        line = data.decode().rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise Refused(_("This line is not UTF-8. Name the file as SCRIPT instead.")) from None
+    return session.execute(line) if is_command(line) else None
+
+
+def _from_input(session: Session, as_json: bool) -> bool:
+    """Whether every line was played."""
+    session.book.write(lambda: None)
+    gc.freeze()
+    gc.enable()
+    all_played = True
+    for number, data in enumerate(_input_lines(), 1):
+        try:
+            reply = _play_line(session, data)
+        except Exception as error:
+            from pasch_tui.mishaps import reported
+
+            all_played = False
+            cause = clean(str(error)) if isinstance(error, Refused) else reported(error)
+            print("pasch: " + _("Line {n}: {cause}", n=number, cause=cause), file=sys.stderr)
+            if as_json:
+                print_json({"ok": False, "error": cause})
+            continue
+        if reply:
+            _answer(reply, as_json)
+            if reply.request:
+                break
+    return all_played
+
+
+@options.command(
+    "run",
+    _("Play table commands without a screen. A SCRIPT file is all or nothing."),
+    "pasch run Turm prep.txt",
+    "echo 'roll 3d6' | pasch run Turm --json",
+)
+@options.session
+@click.argument("script", required=False, type=click.Path(readable=False, path_type=Path))
+@options.game
+@options.earlier
+@options.seed
+@options.as_json
+def run(
+    session: str,
+    script: Path | None,
+    game: str | None,
+    earlier: str | None,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    try:
+        table = Session(book_for(session, game, earlier), seed)
+        if script is None or str(script) == "-":
+            sys.exit(0 if _from_input(table, as_json) else 1)
+        text = files.decoded(files.read_whole(script, limits.SCRIPT_BYTES)[0], script.name)
+        gc.freeze()
+        gc.enable()
+        replies = table.run_script(text, _progress)
+    except Refused as refusal:
+        if as_json:
+            print_json({"ok": False, "error": clean(str(refusal))})
+        raise
+    for reply in replies:
+        _answer(reply, as_json)

@@ -1,0 +1,48 @@
+"""Sends only the cells that changed."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from rich.cells import cell_len
+
+from pasch_tui.draw.lines import Frame, Line, plain
+
+# Shorter stretches of unchanged cells cost less to send again than to jump over.
+_GAP = 8
+
+
+def _runs(old: Line | None, new: Line) -> Iterator[tuple[int, Line]]:
+    """Where a line differs, and the spans to write there."""
+    before, after = plain(old or ()), plain(new)
+    if len(before) != len(after) or cell_len(before + after) != 2 * len(after):
+        # Terminals disagree on the width of some characters, so each span is placed anew.
+        column = 0
+        for span in new:
+            yield column, [span]
+            column += cell_len(span[0])
+        return
+    was, now = ([(c, tone) for text, tone in line for c in text] for line in (old or (), new))
+    stretches: list[list[int]] = []
+    for column in (column for column, cell in enumerate(now) if cell != was[column]):
+        if stretches and column - stretches[-1][1] < _GAP:
+            stretches[-1][1] = column + 1
+        else:
+            stretches.append([column, column + 1])
+    for start, end in stretches:
+        yield start, [(plain(cells), t) for t, cells in groupby(now[start:end], itemgetter(1))]
+
+
+def changes(old: Frame | None, new: Frame, styled: Callable[[str, str], str]) -> str:
+    parts = []
+    for row, line in enumerate(new.lines):
+        before = old.lines[row] if old and row < len(old.lines) else None
+        if line != before:
+            for column, spans in _runs(before, line):
+                parts.append(f"\x1b[{row + 1};{column + 1}H")
+                parts += [styled(text, tone) for text, tone in spans]
+    if new.cursor and (parts or not old or new.cursor != old.cursor):
+        parts.append(f"\x1b[{new.cursor[1] + 1};{new.cursor[0] + 1}H")
+    if bool(new.cursor) != bool(old and old.cursor):
+        parts.append("\x1b[?25h" if new.cursor else "\x1b[?25l")
+    return "".join(parts)
