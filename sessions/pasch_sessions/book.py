@@ -1,5 +1,6 @@
 """A log and its file, kept in step. No process owns the file: any of several may add to it."""
 
+import os
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from itertools import count
@@ -45,6 +46,8 @@ class Book:
         self.cover = cover_of(path, store.tables)
         self.log = Log(load_game(self.cover.game))
         self._rescued: tuple[int, Path] | None = None
+        # A file that was found unreadable, so that screens do not read it again and again.
+        self._unreadable: tuple[files.Signature | None, str] = (None, "")
         read_into(self.log, path, documents_of(path, store.tables))
 
     @classmethod
@@ -79,8 +82,10 @@ class Book:
 
     def follow(self) -> bool:
         """Catch up with the file, and say whether the log moved."""
-        if self._on_disk() in (None, self.store.signature):
+        if (found := self._on_disk()) in (None, self.store.signature):
             return False
+        if found == self._unreadable[0]:
+            raise NotSaved(self._unreadable[1])
         if self.store.signature is None:
             return self._meet_namesake()
         try:
@@ -97,7 +102,9 @@ class Book:
                 return len(self.log) > known
             other = Book(self.path, store)
         except Refused as refusal:
-            raise NotSaved(f"{self._rescue()} {refusal}".strip()) from None
+            said = f"{self._rescue()} {refusal}".strip()
+            self._unreadable = (found if os.access(self.path, os.R_OK) else None, said)
+            raise NotSaved(said) from None
         said = "" if other.log.entries[:known] == self.log.entries else self._rescue()
         self._become(other)
         if said:

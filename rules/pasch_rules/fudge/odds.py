@@ -10,11 +10,11 @@ from pasch_rules.fudge.events import Debt, Lowered, Owed, debts
 from pasch_rules.fudge.forecast import Forecast, Roller, forecast
 from pasch_rules.fudge.sheet import strengths
 from pasch_rules.language import _
+from pasch_rules.table import margins
 from pasch_rules.table.contests import unless_undecided
 from pasch_rules.table.event import applied
-from pasch_rules.table.margins import next_exchange
 from pasch_rules.table.state import Table
-from pasch_rules.text import decimal, dotted, listing, percent
+from pasch_rules.text import decimal, dotted, percent
 from pasch_rules.views import Answer, Element, Json, Pair
 
 
@@ -38,7 +38,7 @@ def _whole(ahead: Forecast | None) -> str:
 
 
 def contest_odds(table: Table) -> Answer:
-    exchange = next_exchange(table, lambda f: totals(table[f.who].rank(f.trait)))
+    exchange = margins.next_exchange(table, lambda f: totals(table[f.who].rank(f.trait)))
     ahead = _forecast(table)
     page: list[Element] = [Pair(_("Next exchange"), exchange.brief)]
     whole: Json | None = None
@@ -62,11 +62,6 @@ def contest_odds(table: Table) -> Answer:
     return Answer(exchange.title, page, exchange.data | {"contest": whole}, brief)
 
 
-def _first_side(table: Table) -> str:
-    first = min(fighter.side for fighter in table.rollers())
-    return listing((table[f.who].name for f in table.rollers() if f.side == first), 2)
-
-
 def _price(table: Table) -> str:
     ahead = _forecast(table)
     return "" if ahead is None else "≈" * bool(ahead.samples) + percent(ahead.win)
@@ -76,7 +71,7 @@ def _meaning(table: Table) -> str:
     ahead = _forecast(table)
     if ahead is None:
         return _whole(ahead)
-    words = _("% = contest won by {names}", names=_first_side(table))
+    words = _("% = contest won by {names}", names=margins.first_side(table))
     return dotted(words, estimated(ahead.samples))
 
 
@@ -84,7 +79,7 @@ def outlook(table: Table) -> dict[int, Callable[[], str]]:
     if unless_undecided(table):
         return {}
     if not debts(table):
-        return {0: lambda: contest_odds(table).brief}
+        return margins.outlook(table, contest_odds)
     debt, *later = debts(table)
     who = table[debt.among[0]]
     if len(debt.among) > 1:

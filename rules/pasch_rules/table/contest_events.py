@@ -18,9 +18,13 @@ def running(table: Table) -> Contest:
     return table.contest
 
 
+def versus(sides: Iterable[str]) -> str:
+    return _(" against ").join(sides)
+
+
 def line_up(table: Table, fighters: Iterable[Fighter]) -> str:
     sides = by_side(fighters).values()
-    return f" {_('against')} ".join(listing(table[f.who].name for f in side) for side in sides)
+    return versus(listing(table[f.who].name for f in side) for side in sides)
 
 
 def scored(table: Table, winner: int | None, secret: bool) -> Table:

@@ -10,7 +10,7 @@ from pasch_rules.commands.parser import Param, Values
 from pasch_rules.commands.tokens import quote
 from pasch_rules.language import N_, _, ngettext, spoken
 from pasch_rules.refusal import Refused
-from pasch_rules.table.contest_events import Decided, Ended, Engaged
+from pasch_rules.table.contest_events import Decided, Ended, Engaged, versus
 from pasch_rules.table.game import Turn
 from pasch_rules.table.state import SIDES, Character, Fighter, Table, by_side
 from pasch_rules.table.who import WHOS, must_stand
@@ -83,7 +83,7 @@ def _line_up(turn: Turn, fighters: Sequence[Fighter]) -> str:
         return f"{who.name} {trait}" if len(fighters) == 2 else who.name
 
     sides = by_side(fighters).values()
-    return f" {_('against')} ".join(listing(map(named, side), 4) for side in sides)
+    return versus(listing(map(named, side), 4) for side in sides)
 
 
 def preview(turn: Turn, sides: Sequence[Sequence[Values]] | None) -> str:

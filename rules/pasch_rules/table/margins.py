@@ -62,8 +62,17 @@ def next_exchange(table: Table, spread: Callable[[Fighter], Spread]) -> Answer:
     return exchange_odds(line_up(table, rollers), chances_of(first, spreads))
 
 
+def first_side(table: Table) -> str:
+    """Those whose chances the odds give."""
+    first = min(fighter.side for fighter in table.rollers())
+    names = [table[fighter.who].name for fighter in table.rollers() if fighter.side == first]
+    return names[0] if len(names) == 1 else _("{name} & co.", name=names[0])
+
+
 def outlook(table: Table, odds: Callable[[Table], Answer]) -> dict[int, Callable[[], str]]:
-    return {} if contests.unless_undecided(table) else {0: lambda: odds(table).brief}
+    if contests.unless_undecided(table):
+        return {}
+    return {0: lambda: f"{first_side(table)}: {odds(table).brief}"}
 
 
 def contest_command(odds: Callable[[Table], Answer], guess: str, *more: Param) -> Command:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from pasch_rules.table.sheet import split_sheet
 from pasch_rules.text import dotted
 from pasch_rules.views import Card, Skill, Track
 from pasch_tui.draw.lines import Line, flowed, indented, padded, shorten, size, wrapped
@@ -73,6 +74,12 @@ def _skills(skills: Sequence[Skill], width: int) -> list[Line]:
     return flowed((_skill(skill, each) for skill in ordered), width, (" ", ""))
 
 
+def _in_pieces(pieces: Sequence[str], width: int, gap: str, tone: str) -> list[Line]:
+    """Lines that break between the pieces where they can."""
+    chunks = (line for piece in pieces for line in wrapped(piece, width, tone))
+    return flowed(chunks, width, (gap, tone))
+
+
 def card_lines(card: Card, columns: Columns, detail: int, changed: bool = False) -> list[Line]:
     head, inner = _head(card, columns, changed), columns.width - 3
     badges: list[Line] = [[(card.status, "dim" if card.off_stage else "bad")]] * bool(card.status)
@@ -80,16 +87,16 @@ def card_lines(card: Card, columns: Columns, detail: int, changed: bool = False)
     while badges and size(head) + 2 + size(badges[0]) <= columns.width:
         head += [("  ", ""), *badges.pop(0)]
     below = flowed(badges, inner) if detail >= BADGES else []
-    if badges and not below:
+    if badges and not below and not card.off_stage:
         head += [("  ", ""), *badges[0]]
     if detail == FULL and card.skills and (card.side == "party" or card.asked):
         below += _skills(card.skills, inner)
     elif detail == FULL and card.sheet:
-        below += wrapped(card.sheet, inner, "dim")
+        below += _in_pieces(split_sheet(card.sheet), inner, ", ", "dim")
     elif detail == SHEET and card.sheet:
         below.append([(shorten(card.sheet, inner), "dim")])
     if detail == FULL:
-        below += wrapped(dotted(*card.remarks), inner, "note") if card.remarks else []
+        below += _in_pieces(card.remarks, inner, " · ", "note")
     elif detail >= REMARKS and card.remarks:
         below.append([(shorten(dotted(*card.remarks), inner), "note")])
     return [head, *indented(below, 2)]

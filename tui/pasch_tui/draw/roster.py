@@ -8,6 +8,8 @@ from pasch_rules.views import Card
 from pasch_tui.draw.cards import BADGES, FULL, HEAD, REMARKS, SHEET, Columns, card_lines
 from pasch_tui.draw.lines import Line, cropped, fitted, plain
 
+_WIDE = 50
+
 
 def roster_lines(
     cards: Sequence[Card], width: int, height: int, changed: Collection[int], selected: int | None
@@ -27,7 +29,7 @@ def roster_lines(
     columns = Columns.of(shown, width)
     drawn = {card.id: card_lines(card, columns, HEAD, card.id in changed) for card in shown}
     spare, details = room - len(shown), dict.fromkeys(drawn, HEAD)
-    for card, detail in _wishes(shown, selected):
+    for card, detail in _wishes(shown, selected, width >= _WIDE):
         if detail > details[card.id]:
             fuller = card_lines(card, columns, detail, card.id in changed)
             if (more := len(fuller) - len(drawn[card.id])) <= spare:
@@ -41,7 +43,7 @@ def roster_lines(
     return [line for lines in drawn.values() for line in lines] + tail, remark
 
 
-def _wishes(cards: Sequence[Card], selected: int | None) -> list[tuple[Card, int]]:
+def _wishes(cards: Sequence[Card], selected: int | None, wide: bool) -> list[tuple[Card, int]]:
     """What gets a spare line first."""
     on_stage = [card for card in cards if not card.off_stage]
     return [
@@ -49,6 +51,7 @@ def _wishes(cards: Sequence[Card], selected: int | None) -> list[tuple[Card, int
         *((card, detail) for detail in (BADGES, REMARKS) for card in on_stage),
         *((card, detail) for detail in (SHEET, FULL) for card in on_stage if card.active),
         *((card, detail) for detail in (SHEET, FULL) for card in on_stage),
+        *((card, FULL) for card in cards if wide),
     ]
 
 

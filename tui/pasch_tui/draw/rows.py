@@ -10,7 +10,7 @@ from pasch_tui.draw.lines import Line, fitted, indented, shorten, size, wrapped
 
 def _columns(width: int) -> tuple[int, int, int]:
     """Where the trait, the dice and the outcome start."""
-    who, trait, dice = (15, 24, 36) if width >= 100 else (9, 17, 26)
+    who, trait, dice = (17, 24, 34) if width >= 100 else (13, 16, 25)
     return who, who + trait, who + trait + dice
 
 

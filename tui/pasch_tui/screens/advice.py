@@ -8,7 +8,6 @@ from pasch_rules.language import _
 from pasch_rules.table.game import Turn
 from pasch_rules.table.hints import Hint, hint
 from pasch_rules.table.interpreter import decide
-from pasch_rules.text import dotted
 from pasch_rules.views import Question
 from pasch_sessions.session import Session
 from pasch_tui.draw.lines import Line, at_most, cropped, flowed, indented, size, wrapped
@@ -23,7 +22,7 @@ class Advice:
         self.turn = turn = Turn(session.game, session.table, Random(0), Random(0))
         self.question = turn.game.question(turn.table)
         self.step = self.question.default if self.question else turn.game.next_step(turn.table)
-        self.suggestion = next(filter(self._playable, suggestions), "")
+        self.suggestion = "" if self.question else next(filter(self._playable, suggestions), "")
         self._outlook = turn.game.outlook(turn.table)
         self._odds = odds
         self._hint = ("", Hint(""))
@@ -68,7 +67,7 @@ class Advice:
         if self.step:
             parts = [("Enter ", "key")] * bool(self.step.line) + [(self.step.label + "   ", "")]
         elif self.question:
-            parts = [(_("Press its number."), "dim"), ("   ", "")]
+            parts = [(_("Press its number."), "dim")]
         if self.suggestion and (not self.step or self.step.line):
             parts += [(f"{complete} ", "key"), (_("try: {line}", line=self.suggestion), "")]
         return parts
@@ -87,4 +86,4 @@ class Advice:
         odds = self._known(said.key, said.odds)
         tail: Line = [(" · ", "dim"), (odds, "key")] if odds else []
         tone = "note" if said.trouble else "" if said.odds else "dim"
-        return cropped([(dotted(said.text), tone)], max(width - size(tail), 0)) + tail
+        return cropped([(said.text, tone)], max(width - size(tail), 0)) + tail

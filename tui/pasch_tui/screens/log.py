@@ -32,8 +32,8 @@ _KINDS = {
 
 
 class LogScreen(Screen):
-    shown = ("help", "open", "search", "filter", "next_chapter", "again", "table", "back")
-    labels = {"open": N_("working")}
+    shown = ("help", "open", "search", "filter", "previous_chapter", "again", "table", "back")
+    labels = {"open": N_("detail")}
 
     def __init__(self, stage: Stage, board: Board, to_prompt: Callable[[str], None]) -> None:
         super().__init__(stage)

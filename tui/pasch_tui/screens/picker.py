@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from pasch_rules.commands.names import fit
-from pasch_rules.language import N_, _
+from pasch_rules.language import _
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed
 from pasch_tui.draw.lines import Frame, Line, at_most, fitted, indented, padded, plain, wrapped
 from pasch_tui.screens.editor import Editor
@@ -35,7 +35,6 @@ def window(count: int, selected: int, height: int) -> range:
 
 class Picker(Screen):
     shown = ("open", "back", "quit")
-    labels = {"open": N_("choose")}
 
     def __init__(self, stage: Stage, title: str, picks: Sequence[Pick]) -> None:
         super().__init__(stage)

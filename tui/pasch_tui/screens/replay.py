@@ -148,7 +148,7 @@ class ReplayScreen(Screen):
         if self.finder.editor:
             return self.finder.editor.line(" / ", width)
         if self.typed:
-            line = f" {_('Go to')} {self.typed}"
+            line = " " + _("Go to {n}", n=self.typed)
             return [(line, "key")], len(line)
         log = self.board.book.log
         pace = _("{n} s a step", n=decimal(_PACES[self.pace]))

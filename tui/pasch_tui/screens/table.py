@@ -195,7 +195,7 @@ class TableScreen(Screen):
     def _state(self) -> tuple[str, str]:
         log = self.session.log
         if self.unsaved or self.missing:
-            return f" {_('NOT SAVED')} ", "alarm"
+            return _(" NOT SAVED "), "alarm"
         return _("saved {time}", time=f"{log.entries[-1].time:%H:%M}") if len(log) else "", "dim"
 
     def _hints(self, width: int) -> list[Line]:
