@@ -41,7 +41,7 @@ odds = _request(
     "odds chancen o",
     _COMMAND,
     summary=N_("The chances of a check, roll, exchange or contest, without rolling"),
-    examples=[N_("odds roll 3d6"), N_("odds contest leila vs wolf")],
+    examples=[N_("odds roll 3d6")],
 )
 done = _request(
     "done fertig",
@@ -64,13 +64,13 @@ COMMANDS = (
     _request(
         "undo rückgängig u",
         summary=N_("Take back the last entry"),
-        examples=[N_("undo")],
+        examples=["u"],
     ),
     _request(
         "redo wiederholen",
         summary=N_("Bring back what undo took"),
         examples=[N_("redo")],
-        given=["undo"],
+        given=["u"],
     ),
     _request(
         "show zeigen",

@@ -5,9 +5,11 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
+from pasch_rules.commands.tokens import quote
 from pasch_rules.language import _, spoken
 from pasch_rules.table.cards import side_name
 from pasch_rules.table.house import show_word
+from pasch_rules.table.roster import COPIES
 from pasch_sessions.chronicle import Chronicle
 
 # A spreadsheet would run a cell that starts like this. The importer takes the guard off again.
@@ -45,4 +47,6 @@ def roster_rows(chronicle: Chronicle) -> Iterator[list[object]]:
     yield [_("Name"), _("Side"), _("Sheet"), *(spoken(f.name, f.german).title() for f in fields)]
     for who in everyone:
         values = [show_word(who.values.get(field.name, ""), field.words) for field in fields]
-        yield [who.name, side_name(who.side), game.sheet.write(who, whole=True), *values]
+        # Without its quotes, such a name would come back as several copies.
+        name = quote(who.name, " ") if COPIES.match(who.name) else who.name
+        yield [name, side_name(who.side), game.sheet.write(who, whole=True), *values]

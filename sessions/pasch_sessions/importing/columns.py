@@ -76,6 +76,9 @@ def read(roster: Roster, grid: Rows, title: str) -> None:
         filled = [
             (r, h, c) for r, h, c in zip(roles, header, cells, strict=False) if c not in _NOTHING
         ]
+        # A dash means nothing in other columns, but can be a name.
+        name = cells[roles.index("name")] if roles.index("name") < len(cells) else ""
+        filled += [("name", "", name)] if filled and name and name in _NOTHING else []
         place = _("Row {n}: ", n=number)
         if len(filled) == 1 and (heading := side_named(filled[0][2].strip("#* "))):
             side = heading

@@ -23,6 +23,10 @@ _HEADER = re.compile(
     rf"""(?:^|[,;\t|])[ "'*]*(?:{NAME_HEADERS.replace(", ", "|")})[ "'*:]*(?:[,;\t|]|$)""",
     re.IGNORECASE,
 )
+_DATA = re.compile(
+    r"""[+\-−][0-9]|(?:^|[,;\t|])[ "]*(?:[0-9]+|party|opponents|helden|gegner)[ "]*(?:[,;\t|]|$)""",
+    re.IGNORECASE,
+)
 _MOST_LINES = 20_000
 _MOST_COLUMNS = 1_000
 _UNPACKED_BYTES = 4 * limits.IMPORT_BYTES
@@ -53,6 +57,8 @@ def _cell(value: object) -> str:
 def delimited(lines: list[str]) -> list[tuple[str, Rows]]:
     """Each table from its header on, with the line of text above it. None in mere notes."""
     starts = [i for i, line in enumerate(lines) if _HEADER.search(line.replace("\xa0", " "))]
+    # Further down, a row with a side or a rank is a character who happens to be called Name.
+    starts[1:] = [i for i in starts[1:] if not _DATA.search(lines[i])]
     tables: list[tuple[str, Rows]] = []
     for start, end in pairwise([*starts, len(lines)]):
         try:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pasch_rules import Refused
+from pasch_rules import Refused, limits
 from pasch_rules.commands.tokens import tokenize, unquote
 from pasch_rules.language import _
 from pasch_rules.table.arrivals import Draft
@@ -27,16 +27,22 @@ def _plain(line: str) -> tuple[str, bool]:
 
 
 def _joined(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Lines that say something. One that ends in a comma goes on in the next."""
-    start, parts = 0, []
-    for number, raw in enumerate([*lines, ""], 1):
-        line = clean(raw).strip()
-        parts.append(line)
-        start = start or number
-        if not line.endswith(",") or len(parts) > 20:
-            if (whole := " ".join(parts).strip()) and not _RULE.fullmatch(whole):
-                yield start, whole
-            start, parts = 0, []
+    """Lines that say something. One that ends in a comma may go on in the next."""
+    start, indent, whole = 0, 0, ""
+    for number, raw in enumerate(map(clean, lines), 1):
+        if not (line := raw.strip()) or _RULE.fullmatch(line):
+            continue
+        depth = len(raw) - len(raw.lstrip())
+        new = bool(line[0] == "#" or side_named(line) or _BULLET.match(line))
+        new = new or (":" in line and depth < indent + 2)
+        if whole.endswith(",") and not new and len(whole) < limits.LINE:
+            whole += " " + line
+            continue
+        if whole:
+            yield start, whole
+        start, indent, whole = number, depth, line
+    if whole:
+        yield start, whole
 
 
 def _split(line: str) -> tuple[str, str] | None:

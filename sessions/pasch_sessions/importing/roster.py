@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from pasch_rules import Refused, limits
 from pasch_rules.commands.names import spellings
+from pasch_rules.commands.tokens import unquote
 from pasch_rules.language import _, ngettext
 from pasch_rules.table.arrivals import Draft
 from pasch_rules.table.game import Turn
@@ -64,6 +65,8 @@ class Roster:
             draft = draft._replace(
                 name=draft.name[copies.end() :].strip(), copies=copies_in(copies[1])
             )
+        elif COPIES.match(name := unquote(draft.name)):
+            draft = draft._replace(name=name)
         self.drafts.append(draft)
 
     def remarks(self) -> list[str]:

@@ -7,6 +7,8 @@ from rich.cells import cell_len
 from pasch_rules.views import Row
 from pasch_tui.draw.lines import Line, fitted, indented, shorten, size, wrapped
 
+_FEW = 8
+
 
 def _columns(width: int) -> tuple[int, int, int]:
     """Where the trait, the dice and the outcome start."""
@@ -36,8 +38,11 @@ def _roll(row: Row, width: int) -> list[Line]:
     trait_at, dice_at, outcome_at = _columns(width)
     short = shorten(row.who, trait_at - 2), _short_trait(row.text, dice_at - trait_at - 2)
     tone = "dim" if row.tone == "dim" else ""
-    # Columns are kept if a short trait does it. A name is cut last.
-    for who, text in ((row.who, row.text), (row.who, short[1]), short):
+    # The dice keep their column if a slightly shorter trait does it. A name is cut last.
+    room = dice_at - max(cell_len(row.who) + 2, trait_at) - 2
+    slightly = room >= _FEW and cell_len(row.text) - room <= _FEW
+    first = _short_trait(row.text, room) if slightly else row.text
+    for who, text in ((row.who, first), (row.who, short[1]), short):
         head = [(0, who, "bold"), (trait_at, text, tone)]
         line = _laid_out(
             [*head, (dice_at, row.dice, tone), (outcome_at, row.outcome, row.tone or "bold")], width

@@ -10,7 +10,7 @@ from pasch_rules.table.hints import Hint, hint
 from pasch_rules.table.interpreter import decide
 from pasch_rules.views import Question
 from pasch_sessions.session import Session
-from pasch_tui.draw.lines import Line, at_most, cropped, flowed, indented, size, wrapped
+from pasch_tui.draw.lines import Line, at_most, flowed, indented, size, wrapped
 from pasch_tui.screens.odds import Odds
 from pasch_tui.screens.prompt import Prompt
 
@@ -61,29 +61,30 @@ class Advice:
             return indented(wrapped(self._known(0, self._outlook[0]), width - 1, "contest")[:2], 1)
         return []
 
-    def offer(self, complete: str) -> Line:
+    def offer(self, complete: str, width: int) -> list[Line]:
         """The hint line of an empty prompt."""
-        parts: Line = []
+        parts: list[Line] = []
         if self.step:
-            parts = [("Enter ", "key")] * bool(self.step.line) + [(self.step.label + "   ", "")]
+            parts.append([("Enter ", "key")] * bool(self.step.line) + [(self.step.label, "")])
         elif self.question:
-            parts = [(_("Press its number."), "dim")]
-        if self.suggestion and (not self.step or self.step.line):
-            parts += [(f"{complete} ", "key"), (_("try: {line}", line=self.suggestion), "")]
-        return parts
+            parts.append([(_("Press its number."), "dim")])
+        if self.suggestion:
+            parts.append([(f"{complete} ", "key"), (_("try: {line}", line=self.suggestion), "")])
+        return flowed(parts, width, ("   ", ""))
 
-    def understood(self, prompt: Prompt, width: int) -> Line:
+    def understood(self, prompt: Prompt, width: int) -> list[Line]:
         if prompt.candidates:
             chunks = [
                 [(word.rstrip("/").rpartition("/")[2], "selected" * (n == prompt.candidate))]
                 for n, word in enumerate(prompt.candidates)
             ]
-            return next(ln for ln in flowed(chunks, width) if any(tone for _text, tone in ln))
+            return [ln for ln in flowed(chunks, width) if any(tone for _text, tone in ln)]
         text = prompt.text.strip()
         if self._hint[0] != text:
             self._hint = (text, hint(self.turn, text))
         said = self._hint[1]
         odds = self._known(said.key, said.odds)
-        tail: Line = [(" · ", "dim"), (odds, "key")] if odds else []
-        tone = "note" if said.trouble else "" if said.odds else "dim"
-        return cropped([(said.text, tone)], max(width - size(tail), 0)) + tail
+        parts = [[(said.text, "note" if said.trouble else "" if said.odds else "dim")]]
+        if odds and (self.question or not self._known(0, self._outlook.get(0)).endswith(odds)):
+            parts += wrapped(odds, width, "key")
+        return flowed(parts, width, (" · ", "dim"))

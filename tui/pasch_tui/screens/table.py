@@ -11,7 +11,7 @@ from pasch_rules.table.carry import Carried
 from pasch_sessions.book import NotSaved
 from pasch_sessions.session import Session, is_command
 from pasch_tui.draw.boxes import MARGIN, Panel
-from pasch_tui.draw.lines import Frame, Line
+from pasch_tui.draw.lines import Frame, Line, indented
 from pasch_tui.screens import menus
 from pasch_tui.screens.advice import Advice
 from pasch_tui.screens.board import Board, View
@@ -196,7 +196,8 @@ class TableScreen(Screen):
         log = self.session.log
         if self.unsaved or self.missing:
             return _(" NOT SAVED "), "alarm"
-        return _("saved {time}", time=f"{log.entries[-1].time:%H:%M}") if len(log) else "", "dim"
+        time = log.entries[-1].time.strftime("%H:%M") if len(log) else ""
+        return time and _("saved {time}", time=time), "dim"
 
     def _hints(self, width: int) -> list[Line]:
         waiting = sum(map(is_command, self.waiting))
@@ -208,13 +209,11 @@ class TableScreen(Screen):
         lines: list[Line] = [[(f" {note}", "note")]] if waiting else []
         message = self.stage.message(width)
         if self.prompt.text.strip():
-            return lines + (
-                message or [[(" ", ""), *self.advice.understood(self.prompt, width - 1)]]
-            )
-        offer = self.advice.offer(self.stage.keymap.label("complete"))
+            return lines + (message or indented(self.advice.understood(self.prompt, width - 1), 1))
+        offer = self.advice.offer(self.stage.keymap.label("complete"), width - 1)
         if self.pager:
-            offer = [("Esc ", "key"), (_("closes this page. The prompt still works."), "dim")]
-        return lines + message + ([[(" ", ""), *offer]] if offer or not message else [])
+            offer = [[("Esc ", "key"), (_("closes this page. The prompt still works."), "dim")]]
+        return lines + message + indented(offer, 1) or [[]]
 
     def _log(self, width: int, height: int) -> Panel:
         lines = self.board.scroll.lines(self.board.sync().story(), width, height)

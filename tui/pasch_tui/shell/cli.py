@@ -12,7 +12,7 @@ from pasch_tui.shell import dice, options, records, screens, scripts
     + "\n\n"
     + _("SESSION is a name in the data folder, or a path that ends in .json."),
     epilog=options.epilog(
-        ("pasch demo", "pasch play Turm --game bnb", "pasch export Turm --format html -o turm.html")
+        ("pasch demo", "pasch play Turm", "pasch export Turm --format html -o turm.html")
     ),
     params=[*options.everywhere()],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pasch_rules import Refused
-from pasch_rules.games import DEFAULT_GAME
+from pasch_rules.games import DEFAULT_GAME, game_ids
 from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions import library
@@ -64,7 +64,7 @@ def _must_be_wanted(session: str) -> None:
     "play",
     _("Open a session, or create it."),
     "pasch play Turm",
-    "pasch play Turm --game wotg",
+    f"pasch play Turm --game {game_ids()[-1]}",
     "pasch play Turm2 --from Turm",
 )
 @options.session
@@ -85,7 +85,10 @@ def play(session: str, game: str | None, earlier: str | None) -> None:
 
 
 @options.command(
-    "demo", _("Play a fresh copy of an example evening."), "pasch demo", "pasch demo bnb"
+    "demo",
+    _("Play a fresh copy of an example evening."),
+    "pasch demo",
+    f"pasch demo {game_ids()[-1]}",
 )
 @click.argument("game", type=options.GAMES, default=DEFAULT_GAME)
 def demo(game: str) -> None:

@@ -57,12 +57,13 @@ class PaschApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         loop = asyncio.get_running_loop()
         self.stage.odds.on_answer = lambda: loop.call_soon_threadsafe(self._soon)
-        loop.add_signal_handler(signal.SIGTERM, self._terminate)
-        loop.add_signal_handler(signal.SIGINT, self._terminate)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, self._leave, 128 + number)
         self.set_interval(_TICK, self._tick)
 
-    def _terminate(self) -> None:
-        self.exit(return_code=143)
+    def _leave(self, status: int = 0) -> None:
+        signal.alarm(_SECONDS_TO_LEAVE)
+        self.exit(return_code=status)
 
     def _tick(self) -> None:
         if self.stage.tick():
@@ -93,7 +94,7 @@ class PaschApp(App[None], inherit_bindings=False):
         self._due = False
         stage = self.stage
         if not stage.screens:
-            self.exit()
+            self._leave()
         elif self._driver and self._window:
             frame = stage.frame(*self._window)
             known = self._shown if stage.theme == self._shown_theme else None
@@ -112,10 +113,6 @@ class PaschApp(App[None], inherit_bindings=False):
     def _strip(self, y: int) -> Strip:
         lines = self._shown.lines if self._shown else []
         return Strip(Segment(t, self._style(tone)) for line in lines[y : y + 1] for t, tone in line)
-
-    def exit(self, *args: object, return_code: int = 0, **more: object) -> None:
-        signal.alarm(_SECONDS_TO_LEAVE)
-        super().exit(return_code=return_code)
 
 
 def _key(event: events.Key) -> str:

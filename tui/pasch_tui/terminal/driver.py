@@ -6,13 +6,21 @@ import select
 import sys
 from codecs import getincrementaldecoder
 
-from textual._xterm_parser import XTermParser
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
+from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 # Textual reads Esc and the key after it as Alt. It gets this control character in its place.
 ESCAPE = "\x9a"
-_LONE_ESCAPE = re.compile(r"\x1b(?=[^\[O\x7f])")
+_SEQUENCE = re.compile(r"\x1b(?:\[\[?[0-?]*\$?[@-~]|O[ -~]|\x7f)?")
+_UNFINISHED = re.compile(r"\x1b(?:\[\[?[0-?]{0,30}\$?|O)?\Z")
+_KNOWN = {*ANSI_SEQUENCES_KEYS, BRACKETED_PASTE_START, BRACKETED_PASTE_END}
 _PATIENCE = 0.1
+
+
+def _for_the_parser(sequence: re.Match[str]) -> str:
+    """Textual would type an unknown sequence into the prompt, letter by letter."""
+    return ESCAPE if sequence[0] == "\x1b" else sequence[0] * (sequence[0] in _KNOWN)
 
 
 class Bytes:
@@ -28,12 +36,16 @@ class Bytes:
         # Some terminals send Enter as CR LF.
         rest = text.removeprefix("\n") if self._after_return else text
         self._after_return = text.endswith("\r")
-        self._held = "\x1b" * rest.endswith("\x1b")
-        return _LONE_ESCAPE.sub(ESCAPE, rest.replace("\r\n", "\r")).removesuffix("\x1b")
+        self._held = unfinished[0] if (unfinished := _UNFINISHED.search(rest)) else ""
+        return _SEQUENCE.sub(_for_the_parser, rest.removesuffix(self._held).replace("\r\n", "\r"))
 
     def pause(self) -> str:
-        held, self._held, self._after_return = self._held, "", False
-        return ESCAPE * bool(held)
+        """Esc on its own was the key. The start of a longer sequence waits for its end."""
+        self._after_return = False
+        if self._held != "\x1b":
+            return ""
+        self._held = ""
+        return ESCAPE
 
 
 class Driver(LinuxDriver):

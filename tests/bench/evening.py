@@ -1,0 +1,48 @@
+"""Sessions to measure on: four heroes, three foes, checks, notes, chapters and contests."""
+
+from itertools import count
+from random import Random
+
+from pasch_sessions import Session
+from pasch_sessions.library import home
+
+HEROES = ("Leila", "Hans", "Gretel", "Kater")
+CHECK = {"fudge": "check {} wits 2", "bnb": "check {} climbing", "wotg": "check {} melee 20"}
+
+
+def _lines(session):
+    game, source = session.game, Random(0)
+    yield from (game.with_samples(f"hero {name}: {{sheet}}") for name in HEROES)
+    yield game.with_samples("foe 3x Wolf: {sheet}")
+    for part in count(1):
+        yield f"chapter Part {part}"
+        for _turn in range(5):
+            yield CHECK[game.id].format(source.choice(HEROES))
+            yield source.choice(
+                ["note the key is under the mat", "tell A door creaks.", "roll 3d6"]
+            )
+        yield f"spend {source.choice(HEROES)}"
+        yield f"contest {source.choice(HEROES)} vs wolf {source.randint(1, 3)}"
+        for _exchange in range(5):
+            if session.table.contest.winners is None:
+                yield "exchange"
+            while question := game.question(session.table):
+                choices = [choice.line for choice in question.choices if choice.open]
+                yield "done" if question.default else source.choice(choices)
+        yield "end"
+
+
+def evening(entries, game="fudge"):
+    """The session's path, and the script that plays it. Its last entry tells `the end`."""
+    path = home() / f"{game}-{entries}.json"
+    session, script = Session.create(path, game, seed=1), []
+    lines = _lines(session)
+    while len(script) < entries - 1:
+        line = next(lines)
+        if line.startswith("chapter") and len(script) > entries - 60:
+            lines, line = (f"note filler {n}" for n in count()), "roll 3d6"
+        session.execute(line)
+        script.append(line)
+    session.execute("tell the end")
+    assert len(session.log) == entries
+    return path, "\n".join([*script, "tell the end"])

@@ -1,0 +1,63 @@
+"""What every game must do, also one that the rest of pasch has never heard of."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import pasch_rules
+from pasch_rules.commands.names import spellings
+from pasch_rules.games import load_game
+from pasch_sessions import Session
+from pasch_sessions.export import exported
+from pasch_tui.speech import use_language
+from tests.support import GM, Desk
+from tests.tools import ROOT
+
+
+@pytest.fixture(params=[*pasch_rules.game_ids(), "coins"])
+def game(request, monkeypatch):
+    monkeypatch.setattr(pasch_rules, "__path__", [*pasch_rules.__path__, str(ROOT / "tests/games")])
+    return load_game(request.param)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_every_example_plays_draws_and_reads_back(game, language):
+    from pasch_rules.language import _
+
+    use_language(language)
+    Path("party.csv").write_text("Name,Side\nGretel,party\n")
+    for command in game.commands:
+        assert command.examples, command.name
+        for example in command.examples_in(game):
+            gm = GM.with_samples(game.id)
+            desk = Desk.at(gm.session)
+            gm(*(game.with_samples(_(line)) for line in command.given))
+            assert desk.type(example).text
+            assert game.command(example.split()[0]) is command
+            desk.press("enter")
+            assert desk.stage.said[1] != "bad", (example, desk.stage.said)
+            assert not desk.stage.screens or desk.text
+            saved = Session.open(gm.path)
+            assert saved.log.entries == gm.session.log.entries
+            assert saved.table == gm.session.table
+            assert exported(saved.book, "csv", players=True)
+
+
+def test_no_two_commands_share_a_word(game):
+    words = [w for c in game.commands for w in {spellings(name)[0] for name in c.names}]
+    assert len(words) == len(set(words))
+    assert all(len(command.names) > 1 for command in game.commands)
+
+
+def test_no_syntax_needs_altgr(game):
+    examples = [example for command in game.commands for example in command.examples_in(game)]
+    assert not re.search(r"[@\[\]{}\\|~]", "".join(examples))
+
+
+def test_no_game_is_named_outside_its_folder():
+    folders = ("tui", "sessions", "rules/pasch_rules/table")
+    named = re.compile("|".join([*pasch_rules.game_ids(), "Weapons of", "Märchen"]), re.IGNORECASE)
+    files = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    assert len(files) > 50
+    assert [path.name for path in files if named.search(path.read_text())] == []

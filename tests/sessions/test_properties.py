@@ -1,0 +1,100 @@
+"""What holds after any evening at all."""
+
+import json
+from datetime import UTC, datetime
+
+import pytest
+from tinydb import TinyDB
+
+from pasch_rules import Refused
+from pasch_sessions import Session, campaign
+from pasch_sessions.book import Book
+from pasch_sessions.export import exported
+from pasch_sessions.stats import statistics
+from pasch_tui.screens.board import Board
+from pasch_tui.screens.replay import ReplayScreen
+from pasch_tui.screens.watch import WatchScreen
+from tests import evenings
+from tests.support import GAMES, GM, Desk
+
+each_evening = pytest.mark.parametrize(("game", "seed"), [(g, s) for g in GAMES for s in range(4)])
+
+
+@each_evening
+def test_the_file_holds_the_live_table_at_every_entry(game, seed):
+    gm = GM(game, seed=seed)
+    live = {len(gm.session.log): gm.table for _line in evenings.play(gm.session, seed, 300)}
+    saved = Session.open(gm.path)
+    assert len(live) > 100
+    assert {at: saved.show(at=at) for at in live} == live
+    assert saved.table == gm.session.table
+    with TinyDB(gm.path) as stock:
+        assert len(stock.table("log")) == len(saved.log)
+    assert gm.path.read_bytes().isascii()
+    assert statistics([saved.log]).data["faces"]
+
+
+@each_evening
+def test_undo_then_redo_changes_nothing(game, seed):
+    gm = GM(game, seed=seed)
+    for _line in evenings.play(gm.session, seed, 150, without=("undo", "redo")):
+        table = gm.session.table
+        gm("undo", "undo", "redo", "redo")
+        assert gm.session.table == table
+
+
+@each_evening
+def test_the_table_draws_at_every_moment(game, seed):
+    gm = GM(game, seed=seed)
+    desk = Desk.at(gm.session)
+    desk.stage.odds.finish = lambda: None
+    for _line in evenings.play(gm.session, seed, 150):
+        assert "Party" in desk.text
+    for kind in ("md", "html", "csv", "roster"):
+        assert exported(gm.session.book, kind, players=False)
+
+
+def all_that_players_see(path):
+    book = Book.open(path, read_only=True)
+    seen = [json.dumps(Session(book).show(players=True))]
+    seen += [exported(book, kind, True).decode() for kind in ("md", "html", "csv", "roster")]
+    watch = Desk(lambda stage: WatchScreen(stage, book), size=(140, 45))
+    seen += [watch.text, watch.press("ctrl+r").text, watch.press("right").text]
+    replay = Desk(lambda stage: ReplayScreen(stage, Board(book, players=True)), size=(120, 30))
+    for _step in replay.stage.screens[0].numbers:
+        seen.append(replay.text)
+        replay.press("right", "u")
+    return seen
+
+
+@each_evening
+def test_no_secret_reaches_the_players(game, seed):
+    gm = GM(game, seed=seed)
+    for _line in evenings.play(gm.session, seed, 250, without=("set {foe} side",)):
+        assert evenings.SECRET not in json.dumps(gm.session.show(players=True))
+    assert evenings.SECRET in exported(gm.session.book, "md", players=False).decode()
+    following = campaign.next_evening(gm.session.book, gm.path.with_name("next.json"))
+    following.write(lambda: None)
+    for view in all_that_players_see(gm.path) + all_that_players_see(following.path):
+        assert evenings.SECRET not in view
+
+
+@each_evening
+def test_secret_rolls_change_nothing_that_the_players_see(game, seed, tmp_path):
+    secret_check = {"fudge": "ann bow 3", "bnb": "ann bow", "wotg": "ann ax 20"}[game]
+    views, entries = [], []
+    for secrets in ([], ["secret roll 3d6", f"secret check {secret_check}"]):
+        session = Session.create(tmp_path / str(len(secrets)) / "same.json", game, seed=seed)
+        session.clock = lambda: datetime(2026, 1, 1, tzinfo=UTC)
+        # A hidden foe's own rolls share the secret dice, and would come out differently.
+        without = ("undo", "redo", "hide", "contest {hero} vs {secret}", "secret foe")
+        for _line in evenings.play(session, seed, 120, without):
+            for line in secrets:
+                try:
+                    session.execute(line)
+                except Refused:
+                    break
+        views.append(all_that_players_see(session.book.path))
+        entries.append(len(session.log))
+    assert entries[1] > entries[0]
+    assert views[0] == views[1]

@@ -1,0 +1,57 @@
+"""Input past every limit. The tests see that it is refused, and the benchmark how quickly."""
+
+import resource
+import zipfile
+from pathlib import Path
+
+_COVER = '{"format":1,"game":"fudge","title":"x","created":"2026-01-01T20:00:00+00:00"}'
+_ENTRY = '{"time":"2026-01-01T20:00:00+00:00","line":"x","audience":"gm","events":[%s]}'
+
+
+def within_a_gigabyte():
+    resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+
+
+def _file(name, text="", size=None):
+    with Path(name).open("w") as file:
+        file.write(text)
+        file.truncate(size)
+    return name
+
+
+def _session(*events):
+    log = ",".join(f'"{n}":{_ENTRY % event}' for n, event in enumerate(events, 1))
+    return _file("big.json", f'{{"meta":{{"1":{_COVER}}},"log":{{{log}}}}}')
+
+
+def _zip_bomb():
+    with zipfile.ZipFile("big.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/sharedStrings.xml", " " * 50_000_000)
+    return "big.xlsx"
+
+
+def _table(line):
+    return ["run", "table"], line
+
+
+_NOTE = '{"event":"note","text":"x"}'
+
+# Each makes its files in the current folder, and gives the words and the input of a command.
+CASES = {
+    "10000 characters": lambda: _table("note " + "x" * 20_000_000),
+    "100 characters": lambda: _table("hero " + "x" * 9000),
+    "1000 dice": lambda: _table("roll 1000000d6"),
+    "1000000 sides": lambda: _table("odds roll 1d1000001"),
+    "500 copies": lambda: _table("foe 999999999x Rat"),
+    "500 characters": lambda: _table(
+        "import " + _file("many.csv", "Name,Mut\n" + "".join(f"N{n}x,1\n" for n in range(19_000)))
+    ),
+    "20000 lines": lambda: _table("import " + _file("long.txt", "Ann: Mut +1\n" * 400_000)),
+    "5 MB": lambda: _table("import " + _file("big.csv", size=2 * 10**9)),
+    "20 MB": lambda: _table("import " + _zip_bomb()),
+    "100 MB": lambda: (["show", _file("big.json", size=2 * 10**9)], ""),
+    "20000 entries": lambda: (["show", _session(*[_NOTE] * 100_000)], ""),
+    "full at 20000": lambda: (["run", _session(*[_NOTE] * 20_000)], "note x"),
+    "no pasch session": lambda: (["show", _file("deep.json", "[" * 20_000_000)], ""),
+    "damaged": lambda: (["show", _session("[" * 5_000_000 + "]" * 5_000_000)], ""),
+}

@@ -1,0 +1,108 @@
+import pytest
+
+from pasch_sessions import Session
+from pasch_sessions.book import Book
+from pasch_tui.screens import replay
+from pasch_tui.screens.board import Board
+from pasch_tui.screens.replay import ReplayScreen
+from tests.support import Desk
+
+
+@pytest.fixture
+def evening(gm):
+    gm("chapter Eins = 1", "check leila reiten 2 = +000", "note the Tür is locked")
+    gm("tell taken back", "undo", "chapter Zwei = 2", "give krümel")
+    gm(*(f"tell line {n}" for n in range(30)), "secret roll 1d6 Ambush")
+    return gm
+
+
+@pytest.fixture
+def log(evening):
+    return Desk.at(evening.session).press("pageup")
+
+
+def replaying(gm, players=False):
+    return Desk(lambda stage: ReplayScreen(stage, Board(Book.open(gm.path, True), players)))
+
+
+def test_keys_move_through_the_log(log):
+    assert "Ambush" in log.selected and "secret" in log.selected
+    assert "line 28" in log.press("k", "up").selected
+    assert "Leila joins" in log.press("home").selected
+    assert "Zwei" in log.press("c", "c").selected
+    assert "Eins" in log.press("C").selected
+    assert "Ambush" in log.press(*["pagedown"] * 9).selected
+
+
+def test_search_goes_back_and_round_and_minds_no_umlaut(log):
+    assert "Tür" in log.type("/TUER\n").selected
+    assert "line 29" in log.type("/line 2\n").selected
+    assert "line 28" in log.type("n").selected
+    assert "not in the log" in log.type("/dragon\n").text
+
+
+def test_filters_by_character_and_by_kind(log):
+    lines = log.type("fkrü\n").text
+    assert "Krümelmonster: charges +1" in lines and "line 29" not in lines
+    lines = log.type("frolls\n").text
+    assert "Reiten +2" in lines and "Ambush" in lines and "charges +1" not in lines
+
+
+def test_enter_shows_the_working_and_r_rolls_again(log):
+    log.type("/reiten\n\n")
+    assert "Trait +2 and dice +1 make 3; 2 was needed." in log.text
+    assert log.type("qr").prompt == "check leila reiten 2"
+
+
+def test_one_key_shows_the_table_as_it_was(log):
+    assert "Chapter 1: Eins" in log.type("/reiten\nt").lines[0]
+    assert "Chapter 2: Zwei" in log.type("q").lines[0]
+
+
+def test_replay_steps_jumps_and_marks_what_changed(evening):
+    before, desk = evening.path.read_bytes(), replaying(evening)
+    assert "*Leila" in desk.text and "Krümelmonster" not in desk.text
+    assert "*Krümelmonster" in desk.press("right").text and "*Leila" not in desk.text
+    assert "Chapter 2: Zwei" in desk.press("c", "c").lines[0]
+    assert "40/40" in desk.press("end").text
+    assert "Tür" in desk.type("5\n").selected
+    assert "only 40" in desk.type("41\n").text
+    assert "line 7" in desk.type("/line 7\n").selected
+    assert desk.lines[-3].count("│") == 2
+    assert "1/40" in desk.press("home", "left").text
+    assert evening.path.read_bytes() == before
+
+
+def test_undone_entries_come_on_request(evening):
+    desk = replaying(evening).type("5\n")
+    assert "Zwei" in desk.press("right").selected
+    assert "taken back" in desk.press("u", "left").selected and "undone" in desk.selected
+
+
+def test_space_plays_at_the_chosen_pace(evening, monkeypatch):
+    desk, clock = replaying(evening), [100.0]
+    monkeypatch.setattr(replay, "monotonic", lambda: clock[0])
+    desk.type(" ")
+    clock[0] += 0.6
+    assert not desk.stage.tick()
+    desk.type("+")
+    clock[0] += 0.6
+    assert desk.stage.tick() and "2/40" in desk.text
+    desk.type(" ")
+    clock[0] += 9
+    assert not desk.stage.tick()
+
+
+def test_a_fork_plays_on_in_a_new_file(evening):
+    before = evening.path.read_bytes()
+    replaying(evening).type("4\nwchips +5\n")
+    table = Session.open(evening.path.with_name("evening-what-if.json")).show()
+    assert (table["entries"], table["chapter"], table["chips"]) == (5, 1, 6)
+    assert evening.path.read_bytes() == before
+
+
+def test_the_players_replay_has_no_entry_numbers_notes_or_fork(evening, home):
+    desk = replaying(evening, players=True).press("end", "w", "u")
+    assert "35/35" in desk.text and "Ambush" not in desk.text and "> " not in desk.text
+    assert "not in the log" in desk.type("/locked\n").text
+    assert [path.name for path in home.glob("*.json")] == ["evening.json"]

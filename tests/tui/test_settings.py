@@ -1,0 +1,60 @@
+import pytest
+
+from pasch_tui.screens.stage import Stage
+from pasch_tui.settings import Settings, read_settings, settings_path
+from pasch_tui.themes import style_of, theme_names
+from tests.support import Desk, pasch
+
+
+def write(text, encoding="utf-8"):
+    settings_path().parent.mkdir(parents=True)
+    settings_path().write_text(text, encoding)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_every_setting_is_read(encoding):
+    write(
+        'Language = "DE"\ntheme = "nord"\nascii = true\n[keys]\nundo = ["Ctrl+U", "F2"]', encoding
+    )
+    assert read_settings() == Settings("de", "nord", True, {"undo": ["ctrl+u", "f2"]})
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ('language = "fr"', "language: must be"),
+        ('ascii = "yes"', "ascii: must be true / false"),
+        ('theem = "nord"', "theem: is no setting. Did you mean theme?"),
+        ('theme = "plaid"', "theme: there is no theme plaid"),
+        ('[keys]\nundoo = "f2"', "keys.undoo"),
+        ('[keys]\nundo = "ctrl+m"', "keys.undo: must be a key"),
+        ("theme = nord", "line 1"),
+    ],
+)
+def test_a_mistake_is_named_and_the_default_applies(text, named):
+    write(text)
+    stage = Stage(read_settings())
+    assert named in stage.said[0]
+    assert (stage.theme, stage.ascii, stage.keymap.label("undo")) == ("terminal", False, "^Z")
+
+
+def test_a_chosen_theme_is_remembered_beside_the_users_comments(gm):
+    write('# mine\n[keys]\nundo = "f2"\n')
+    assert Desk.at(gm.session).type("theme\nnord\n").stage.theme == "nord"
+    assert read_settings() == Settings(theme="nord", keys={"undo": ["f2"]})
+    assert "# mine" in settings_path().read_text()
+
+
+def test_every_theme_has_colours_and_can_do_without():
+    for theme in theme_names():
+        assert style_of("good", theme).color != style_of("bad", theme).color
+        assert style_of("alarm", theme, colour=False).color is None
+
+
+def test_the_flag_beats_the_file_and_the_file_the_locale(monkeypatch):
+    monkeypatch.setenv("LANG", "de_CH.UTF-8")
+    assert "Erfolg" in pasch("roll", "3d6>=4").stdout
+    write('language = "en"\ncolour = 1')
+    done = pasch("roll", "3d6>=4")
+    assert "success" in done.stdout and "colour" in done.stderr
+    assert "Erfolg" in pasch("roll", "3d6>=4", "--lang=de").stdout

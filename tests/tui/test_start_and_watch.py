@@ -1,0 +1,67 @@
+import string
+
+from pasch_sessions import Session, library
+from pasch_sessions.book import Book
+from pasch_tui.screens.start import StartScreen
+from pasch_tui.screens.watch import WatchScreen
+from tests.support import Desk
+
+
+def test_a_newcomer_is_playing_after_one_key():
+    assert "Which trait?" in Desk(StartScreen).press("enter").text
+
+
+def test_a_new_session_takes_two_keys_or_a_name_and_a_game(home):
+    assert "hero Gretel" in Desk(StartScreen).type("n\n").text
+    assert "threat 1" in Desk(StartScreen).type("nquick joke").press("down", "enter").lines[0]
+    assert "quick joke" in library.names()
+    assert "exists already" in Desk(StartScreen).type("nquick joke\n").text
+
+
+def test_continue_opens_the_latest_at_its_open_question(gm, home):
+    gm("hurt leila 2")
+    (home / "broken.json").write_text("")
+    desk = Desk(StartScreen)
+    assert "broken.json is empty" in desk.text
+    assert "Leila takes 2 points" in desk.press("enter").text
+
+
+def test_the_next_evening_opens_on_last_time(gm):
+    gm("consequence leila: owes the witch")
+    text = Desk(StartScreen).type("e\n").text
+    assert "evening 2" in text and "Open consequences" in text and "Leila: owes the witch" in text
+
+
+def watching(gm):
+    return Desk(lambda stage: WatchScreen(stage, Book.open(gm.path, read_only=True)))
+
+
+def test_watch_follows_and_forgets_what_was_undone(gm):
+    desk = watching(gm)
+    gm("tell It rains")
+    assert desk.stage.tick() and "It rains" in desk.text and "Riesenklappe" not in desk.text
+    gm("undo", "contest")
+    assert desk.stage.tick() and "It rains" not in desk.text and "%" not in desk.text
+
+
+def test_no_key_of_the_watch_writes_anything(gm, tmp_path):
+    def files():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    before = files()
+    keys = [*string.printable[:94], *(f"ctrl+{c}" for c in string.ascii_lowercase), "enter", "f1"]
+    for first in ("end", "ctrl+r"):
+        for key in keys:
+            desk = watching(gm).press(first, key, "enter")
+            desk.stage.paste("note x\n")
+            assert not desk.stage.screens or "Riesenklappe" not in desk.text
+    assert files() == before
+
+
+def test_watch_waits_out_a_damaged_file_without_naming_it(gm):
+    desk, data = watching(gm), gm.path.read_bytes()
+    gm.path.write_bytes(data[:-20])
+    assert desk.stage.tick() and "waiting for the GM" in desk.text and ".json" not in desk.text
+    gm.path.write_bytes(data)
+    Session.open(gm.path).execute("tell Back again")
+    assert desk.stage.tick() and "Back again" in desk.text and "waiting" not in desk.text

@@ -1,0 +1,233 @@
+from pathlib import Path
+
+import pytest
+
+from pasch_rules.games import load_game
+from pasch_sessions import Session, campaign
+from pasch_tui.screens.stage import Stage
+from pasch_tui.settings import Settings
+from pasch_tui.speech import use_language
+from tests.support import GAMES, GM, Desk
+
+
+@pytest.fixture
+def desk(gm):
+    return Desk.at(gm.session)
+
+
+def test_the_hint_line_shows_the_reading_and_the_odds(desk):
+    assert desk.type("c le mä 2").lines[-3] == (
+        " Leila · Männer bezirzen +1 against 2 · needs +1 · 38 %"
+    )
+
+
+def test_the_hint_line_has_odds_before_the_difficulty_is_typed(desk):
+    assert "+0: 100 %  +1: 62 %  +2: 38 %  +3: 19 %" in desk.type("c le mä ").lines[-3]
+
+
+def test_a_refused_line_stays_to_be_mended(desk, gm):
+    assert "Did you mean Leila?" in desk.type("give liela\n").text
+    assert (desk.prompt, gm.table["entries"]) == ("give liela", 2)
+    desk.press("ctrl+w").type("leila\n")
+    assert (desk.prompt, gm["Leila"]["counters"]["charges"]) == ("", 1)
+
+
+def test_editing_keys(desk):
+    desk.type("note one two").press("ctrl+left", "backspace", "home", "delete", "N", "end", "left")
+    assert desk.press("ctrl+k").prompt == "Note onetw"
+
+
+def test_tab_completes_and_goes_round(desk):
+    assert desk.type("chec\tle\tmä\t").prompt == "check Leila Männer bezirzen"
+    assert desk.press("ctrl+u").type("give \t\t").prompt == "give Krümelmonster"
+    assert desk.press("shift+tab").prompt == "give Leila"
+
+
+def test_tab_completes_a_path(desk, gm):
+    Path("my notes").mkdir()
+    Path("my notes/party.txt").write_text("Hans: Mut +1")
+    assert desk.type("import my\t\t").prompt == "import my notes/party.txt"
+    assert "Imported Hans" in desk.type("\n").text
+
+
+def test_up_recalls_also_after_a_restart(gm):
+    gm("chips +1")
+    desk = Desk.at(Session.open(gm.path)).type("note a\nhalf")
+    assert [desk.press(key).prompt for key in ("up", "up", "down", "down")] == [
+        *("note a", "chips +1", "note a", "half")
+    ]
+
+
+def test_one_key_each_for_an_exchange_a_point_and_undo(desk, gm):
+    desk.type("contest\n")
+    assert "Leila: win 74 % · tie 12 % · lose 14 % · contest >99 % in" in desk.text
+    assert desk.type("\n").text and gm.roll["totals"]
+    desk.press("ctrl+z").type("x = -2, +2\n")
+    assert "Undone" not in desk.text and "1 Bauchtanz" in desk.text
+    entries = gm.table["entries"]
+    desk.type("\n")
+    assert gm.table["entries"] == entries, "Enter never chooses a hero's damage"
+    desk.type("4")
+    assert gm["Leila"]["traits"]["Geschmack"] == 0
+    assert "below 0" in desk.type("4").text
+    assert "Undone: Leila lowers Geschmack" in desk.press("ctrl+z").text
+
+
+def test_a_point_of_damage_shows_its_price():
+    gm = GM.with_samples("fudge")
+    gm("contest leila vs wolf", "exchange = 0, +1")
+    prices = Desk.at(gm.session).text.partition("contest won by Leila")[2].split()
+    riding, wits = (int(prices[prices.index(name) + 1]) for name in ("Riding", "Wits"))
+    assert riding < wits < 50
+
+
+def test_with_real_dice_enter_prepares_the_line(desk, gm):
+    desk.type("rule dice real\ncontest\n\n")
+    assert (desk.prompt, gm.roll) == ("exchange =", None)
+    assert "Leila, Krümelmonster" in desk.text
+    desk.type("+1, 0\n")
+    assert gm.roll["totals"] == [4, 1]
+
+
+def test_a_key_is_refused_when_another_writer_has_moved_the_log(desk, gm):
+    desk.type("hurt leila 2\n")
+    Session.open(gm.path).execute("damage reiten")
+    assert "Someone else" in desk.type("1").text
+    assert gm["Leila"]["damage"] == 1
+
+
+def test_the_screen_follows_the_file(desk, gm):
+    assert not desk.stage.tick()
+    Session.open(gm.path).execute("tell From the co-GM")
+    assert desk.stage.tick() and "From the co-GM" in desk.text
+
+
+def test_an_open_wotg_roll_shows_each_choice_with_its_outcome():
+    gm = GM("wotg", "hero Mei: Might 3 (Melee 3)", "give mei good_joss")
+    desk = Desk.at(gm.session).type("c mei me 20 = 8852\n")
+    for part in ("88 5 2", "1 store the 8s: scores 18, fails", "better 10 %", "Joss +1 -0"):
+        assert part in desk.text
+    assert "River 8" in desk.type("1\n").text
+
+
+def test_bnb_always_shows_threat_and_balance():
+    desk = Desk.at(GM.with_samples("bnb").session).type("chapter " + "Long " * 20 + "\nthreat 3\n")
+    assert "threat 3 · balance 8:1" in desk.lines[0]
+    assert "balance 8:7" in desk.type("foe Drache (monster)\n").lines[0]
+
+
+def test_four_heroes_and_three_foes_fit_and_more_scroll():
+    gm = GM.with_samples("fudge")
+    gm("hero Cleo: Mut +1", "hero Dora: Mut +1", "foe 2x Wolf", "contest", "hurt leila 1")
+    desk = Desk.at(gm.session)
+    assert all(name in "".join(desk.lines[:12]) for name in gm.names)
+    gm("4", "foe 30x Rat")
+    assert "Rat 30" not in "".join(desk.lines[:12]) and "▼" in desk.lines[1]
+    desk.press("ctrl+r", "right", "end")
+    assert "Rat 30" in desk.selected
+    assert "Rat 30 · 0 of 0 left" in desk.press("enter").lines[1]
+
+
+def test_a_wide_terminal_shows_every_sheet_in_full():
+    session = campaign.demo("fudge").session
+    text = Desk.at(session, size=(140, 45)).text
+    assert all(t.name in text for c in session.table.characters.values() for t in c.traits)
+
+
+def test_no_die_is_cut_off(desk, gm):
+    desk.type("roll 60d6 A label that is much too long for its column\n")
+    assert " ".join(map(str, gm.roll["faces"])) in " ".join(desk.text.replace("│", " ").split())
+
+
+def test_an_empty_table_shows_the_lines_that_would_fill_it():
+    text = Desk.at(GM().session).text
+    assert "hero Gretel" in text and "foe 3x Robber" in text and "chapter In the tower" in text
+
+
+def test_help_fits_the_moment_and_the_prompt_stays_ready(desk, gm):
+    assert "hero Gretel" not in desk.type("?").text and "check leila" in desk.text
+    assert "Mark a break" in desk.type("chapter").press("f1").text
+    assert desk.type(" Why?\n").prompt == "" and gm.table["chapter_title"] == "Why?"
+
+
+def test_the_palette_says_what_is_unavailable_and_fills_the_prompt(desk):
+    assert "Not now: There is no contest" in desk.press("ctrl+p").type("exch").text
+    assert desk.press("ctrl+u").type("kapitel\n").prompt == "chapter"
+
+
+def test_pasted_commands_play_in_order_and_wait_behind_a_refusal(desk, gm):
+    desk.stage.paste("chips +1\r\r# comment\rgive liela\rchips +2\rnote unfinished")
+    assert (desk.prompt, gm.table["chips"]) == ("give liela", 1)
+    assert "2 pasted lines wait" in desk.text
+    desk.press("ctrl+w").type("leila\n")
+    assert (desk.prompt, gm.table["chips"]) == ("note unfinished", 3)
+
+
+def test_pasted_characters_are_one_import(desk, gm):
+    desk.stage.paste("Helden:\nHans: Mut +1\n\nGegner\nWolf: Biss +2\n")
+    assert (gm.names[2:], gm["Wolf"]["side"], gm.table["entries"]) == (
+        ["Hans", "Wolf"],
+        "opponents",
+        3,
+    )
+
+
+def test_a_paste_is_never_hotkeys_and_a_note_takes_all_its_lines(desk, gm):
+    desk.type("hurt leila 1\n").stage.paste("1?")
+    assert (desk.prompt, gm["Leila"]["damage"]) == ("1?", 0)
+    desk.press("ctrl+u").type("note ").stage.paste("one\nundo")
+    assert desk.prompt == "note one undo"
+
+
+def test_an_unexpected_error_is_logged_and_the_table_goes_on(desk, gm, home, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(type(load_game("fudge")), "aftermath", lambda *args: 1 / 0)
+        desk.type("chips +1\n")
+    assert "errors.log" in desk.stage.said[0]
+    assert "ZeroDivisionError" in (home / "errors.log").read_text()
+    desk.type("\n")
+    assert gm.table["chips"] == 1
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_demo_suggests_what_to_try_until_it_is_played_out(game, language):
+    use_language(language)
+    session, suggestions = campaign.demo(game)
+    desk = Desk.at(session, suggestions)
+    table = desk.stage.screens[0]
+    assert table.advice.question or table.advice.step
+    for _key in range(3 * len(suggestions)):
+        if question := table.advice.question:
+            desk.type("\n" if question.default else "2").press("escape")
+            desk.type("\n" if table.advice.question and question.default else "")
+        elif table.advice.suggestion:
+            assert table.advice.suggestion in desk.press("escape").text
+            desk.type("\t\n")
+        assert desk.stage.said[1] != "bad"
+    assert table.suggestions == []
+
+
+@pytest.mark.parametrize("size", [(1, 1), (10, 3), (39, 9), (60, 15), (79, 23), (300, 90)])
+@pytest.mark.parametrize("game", GAMES)
+def test_every_screen_draws_at_any_size(game, size):
+    desk = Desk.at(campaign.demo(game).session, size=size)
+    desk.type("foe 龍王の大きな影と長い名前の持ち主👩‍👩‍👧: x 1\n").press("ctrl+u")
+    for key in ["?", "escape", "pageup", "enter", "q", "f", "enter", "t", "ctrl+r", "q", "q", "q"]:
+        assert desk.press(key).frame.lines
+    assert len(desk.stage.screens) == 1
+
+
+def test_ascii_mode_draws_nothing_else():
+    for game in GAMES:
+        desk = Desk.at(campaign.demo(game).session, settings=Settings(ascii=True))
+        texts = [desk.text, desk.type("stats\n").text, desk.type("chek\n").text]
+        texts += [desk.press("escape", "pageup").text, desk.press("t").text]
+        assert "".join(texts).replace("\n", "").isascii()
+
+
+def test_a_chosen_key_wins(gm):
+    desk = Desk.at(gm.session, settings=Settings(keys={"undo": ["ctrl+u"], "palette": ["f2"]}))
+    assert "^U undo  F2 commands" in desk.lines[-1]
+    assert gm.names == ["Leila", "Krümelmonster"] and desk.press("ctrl+u") and len(gm.names) == 1
+    assert Stage(Settings()).keymap.label("undo") == "^Z"
