@@ -116,7 +116,7 @@ def odds():
             duel = (game, asked) == ("fudge", "exchange")
             took = timed(lambda gm=gm, asked=asked: gm(f"odds {asked}"), before=forget)
             what = "a duel of two full heroes" if duel else f"{game} {asked.split()[0]}"
-            report(f"odds, nothing cached: {what}", took, "ms", 100 if duel else 16)
+            report(f"odds, once icepool is loaded: {what}", took, "ms", 100 if duel else 16)
 
 
 def seeking(paths):

@@ -1,0 +1,42 @@
+"""A session saved by a release opens, whole, in every later one. Never regenerate these files."""
+
+import json
+import shutil
+
+import pytest
+
+from pasch_rules.games import game_ids, load_game
+from pasch_sessions import Session
+from pasch_sessions.export import exported
+from tests.support import Desk
+from tests.tools import ROOT
+
+SAVES = sorted((ROOT / "tests/saves").glob("*/*.session.json"))
+
+
+def holds(found, frozen):
+    """Later releases may add keys."""
+    if isinstance(frozen, dict):
+        return all(key in found and holds(found[key], value) for key, value in frozen.items())
+    if isinstance(frozen, list):
+        return len(found) == len(frozen) and all(map(holds, found, frozen))
+    return found == frozen
+
+
+@pytest.mark.parametrize("save", SAVES, ids=lambda save: f"{save.parent.name}/{save.name}")
+def test_a_frozen_save_opens_whole_and_plays_on(save):
+    session = Session.open(shutil.copy(save, "copy.json"))
+    tables = save.with_name(save.name.replace("session.json", "tables.jsonl")).read_text()
+    for table in map(json.loads, tables.splitlines()):
+        assert holds(session.show(at=table["entries"]), table)
+    assert table["entries"] == len(session.log)
+    assert exported(session.book, "md", players=False) and Desk.at(session).text
+    session.execute("undo")
+    assert Session.open("copy.json").log.entries[:-1] == Session.open(save).log.entries
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_every_event_is_in_a_frozen_save(game):
+    logs = [Session.open(save).log for save in SAVES]
+    frozen = {type(event) for log in logs for entry in log.entries for event in entry.events}
+    assert set(load_game(game).events) <= frozen

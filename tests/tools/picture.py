@@ -1,0 +1,40 @@
+"""Takes the README's picture from the real app: `make docs`."""
+
+import asyncio
+import os
+import re
+import tempfile
+from datetime import UTC, datetime
+from unittest.mock import patch
+
+from pasch_sessions import campaign
+from pasch_tui.screens.stage import Stage
+from pasch_tui.screens.table import TableScreen
+from pasch_tui.settings import Settings
+from pasch_tui.terminal.app import PaschApp
+from tests.tools import ROOT
+
+PICTURE = ROOT / "docs/screen.svg"
+
+
+async def picture():
+    with patch.object(campaign, "now", lambda: datetime(2026, 1, 1, 20, 41, tzinfo=UTC)):
+        session = campaign.demo("fudge").session
+    stage = Stage(Settings())
+    stage.open(TableScreen(stage, session))
+    # Working the odds out first keeps the picture from depending on a thread.
+    stage.frame(80, 24)
+    stage.odds.finish()
+    app = PaschApp(stage)
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.pause()
+        svg = app.export_screenshot(title="pasch demo", simplify=True)
+    # It must need nothing from the net.
+    svg = re.sub(r"\s*@font-face \{.*?\}|\s*<!--.*?-->", "", svg, flags=re.DOTALL)
+    return re.sub(r"terminal-\d+", "t", svg).replace("Fira Code", "DejaVu Sans Mono, Menlo")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PASCH_HOME"] = folder
+        PICTURE.write_text(asyncio.run(picture()))
