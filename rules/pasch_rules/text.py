@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from pasch_rules.language import _
 
-# Controls, line separators, direction overrides and half characters: none is text to show.
+# Colour codes, controls, line separators, direction overrides, half characters: none is text.
 _UNPRINTABLE = re.compile(
+    r"\x1b\[[0-9;]{0,30}m|"
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff\ufffe\uffff]"
 )
 _SPACES = str.maketrans(dict.fromkeys("\t\n\r\u00a0\u202f", " "))

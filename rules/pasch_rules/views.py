@@ -17,9 +17,11 @@ class Row(NamedTuple):
     tone: Tone = ""
 
     def sentence(self) -> str:
-        said = ", ".join(" ".join(part.split()) for part in (self.text, self.dice) if part)
-        said = f"{self.who}: {said}" if self.who else self.text
-        return f"{said} – {self.outcome}" if self.outcome else said
+        dice = " ".join(self.dice.split())
+        said = f"{self.text} ({dice})" if self.text and dice else self.text or dice
+        said = f"{self.who}: {said}" if self.who else said
+        gap = " " if self.outcome.startswith("=") else " – "
+        return said + gap + self.outcome if self.outcome else said
 
 
 def verdict(success: bool) -> Tone:
@@ -76,7 +78,6 @@ class Step(NamedTuple):
 
     label: str
     line: str = ""
-    rollers: str = ""
 
 
 class Question(NamedTuple):

@@ -30,6 +30,8 @@ SAVED = {
     "a title": lambda text: f"Our table, 2026\n\n{text}".encode(),
     "stray spaces": lambda text: text.replace("\n", "  \n ").encode(),
     "a comma at the end": lambda text: text.replace("\nOpp", ",\nOpp").encode(),
+    "a code fence": lambda text: f"```csv\n{text}```\n".encode(),
+    "colour codes": lambda text: text.replace("Jörg", "\x1b[32mJörg\x1b[0m").encode(),
     "minus": lambda text: text.replace("-1", "−1").encode(),
     "case": lambda text: text.replace("Name", "NAME").replace("arty", "ARTY").encode(),
 }
@@ -89,6 +91,11 @@ def test_an_import_is_one_step_and_says_who_came_and_what_became_a_note():
 
 def test_a_stray_comma_does_not_make_the_next_hero_a_trait():
     assert imported("a.txt", b"Ann: Mut +2,\nBo: Mut +1\n").names == ["Ann", "Bo"]
+
+
+def test_a_row_of_sums_is_left_out_and_named():
+    gm = imported("a.csv", b"Name,Mut\nAnn,2\nSumme,2\n")
+    assert gm.names == ["Ann"] and "Left out: “Summe”" in gm.reply["message"]
 
 
 def test_the_other_games_columns():

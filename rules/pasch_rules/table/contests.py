@@ -150,8 +150,7 @@ def contest_step(table: Table) -> Step | None:
     if table.contest is None:
         return None
     if table.contest.winners is None:
-        rollers = listing(table[fighter.who].name for fighter in table.rollers())
-        return Step(_("next exchange"), spoken("exchange", "schlagabtausch"), rollers)
+        return Step(_("next exchange"), spoken("exchange", "schlagabtausch"))
     winners = [table[f.who].name for f in table.rollers()]
     losers = [table[f.who].name for f in table.contest.fighters if table[f.who].out]
     outcome = ngettext("{names} wins", "{names} win", len(winners), names=listing(winners, 3))

@@ -90,7 +90,8 @@ class Listed(Deed, frozen=True, tag="list"):
 
     def recap(self, scene: Scene) -> Iterable[str]:
         field = field_named(scene.game, self.field)
-        return [row.sentence() for row in self.tell(scene) if field.audience == "all"]
+        rows = self.tell(scene) if field.audience == "all" else ()
+        return [f"{scene.name(self.who)} ({r.outcome}): {field.show(self.item)}" for r in rows]
 
 
 class Counted(Deed, frozen=True, tag="count"):

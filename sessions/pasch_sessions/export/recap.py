@@ -58,7 +58,8 @@ def _chapters(chronicle: Chronicle) -> list[Section]:
             )
     last = Scene(log.game, log.now.table, log.now.table, chronicle.players)
     sections[-1].lines.extend(Line(text, kind="contest") for text in open_contest(last))
-    return sections if sections[0].lines else sections[1:]
+    # Who sat down before the first chapter is in the cast already.
+    return sections if any(line.kind != "roster" for line in sections[0].lines) else sections[1:]
 
 
 def _ending(chronicle: Chronicle) -> list[Section]:

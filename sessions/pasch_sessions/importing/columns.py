@@ -23,8 +23,9 @@ _NOTES = words(
     "player, spieler, spielerin, note, notes, notiz, notizen, comment, comments, kommentar,"
     "bemerkung, bemerkungen, age, alter, id, no, no., nr, nr., #, number, nummer"
 )
+_SUMS = words("total, sum, summe, gesamt")
 _NOTHING = {"", "-", "–", "—", "−"}
-_NUMBER_LIKE = re.compile(r"[+\-−–]? ?[0-9]+([.,][0-9]+)?")
+_NUMBER_LIKE = re.compile(r"[+\-−–]? ?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
 
 Role = str | Field
 
@@ -82,6 +83,8 @@ def read(roster: Roster, grid: Rows, title: str) -> None:
         place = _("Row {n}: ", n=number)
         if len(filled) == 1 and (heading := side_named(filled[0][2].strip("#* "))):
             side = heading
+        elif is_among(name, _SUMS) and all(role != "side" for role, _header, _cell in filled):
+            roster.skipped.append(cited(name))
         elif filled:
             with naming(place):
                 _character(roster, filled, side, "side" in roles, place)

@@ -46,7 +46,7 @@ def lines_of(text: str) -> list[str]:
                 "A line has at most {most} characters, not {n}.", most=limits.LINE, n=len(line)
             )
             raise Refused(_("Line {n}: {cause}", n=number, cause=cause))
-    return lines[:_MOST_LINES]
+    return ["" if line.startswith("```") else line for line in lines[:_MOST_LINES]]
 
 
 def _cell(value: object) -> str:

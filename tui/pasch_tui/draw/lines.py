@@ -70,10 +70,6 @@ def apart(left: Line, right: Line, width: int) -> Line:
     return fitted(fitted(left, max(width - size(right), 0)) + right, width)
 
 
-def toned(line: Line, tone: str) -> Line:
-    return [(text, f"{own} {tone}") for text, own in line]
-
-
 def indented(lines: Iterable[Line], by: int) -> list[Line]:
     return [[(" " * by, ""), *line] for line in lines]
 

@@ -1,7 +1,5 @@
 """The same table and log at an earlier moment. It never writes to the session's file."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
 from time import monotonic
 
 from pasch_rules import Refused
@@ -14,69 +12,42 @@ from pasch_tui.draw.boxes import Panel
 from pasch_tui.draw.lines import Frame, Line
 from pasch_tui.draw.timeline import timeline
 from pasch_tui.screens.board import Board, View
-from pasch_tui.screens.finder import Finder, chapter_from
+from pasch_tui.screens.browsing import Browsing
 from pasch_tui.screens.pager import PageScreen
 from pasch_tui.screens.roster import RosterScreen
-from pasch_tui.screens.stage import Actions, Screen, Stage
+from pasch_tui.screens.stage import Actions, Stage
 
 # Seconds a step.
 _PACES = (8.0, 4.0, 2.0, 1.0, 0.5, 0.2, 0.1)
 
 
-class ReplayScreen(Screen):
+class ReplayScreen(Browsing):
     shown = ("help", "right", "play", "next_chapter", "search", "fork", "undone", "back")
 
     def __init__(self, stage: Stage, board: Board, at: int = 0) -> None:
-        super().__init__(stage)
-        self.board, self.finder = board, Finder()
-        self.undone = bool(at) and at not in board.sync().story()
+        super().__init__(stage, board)
         self.pace, self.typed = _PACES.index(1.0), ""
         # When the next step is due, while it plays.
         self.due: float | None = None
-        self.numbers: Sequence[int] = ()
-        self.index = 0
-        self._list(at)
+        self.gather(at, undone=bool(at) and at not in board.sync().story())
 
-    @property
-    def at(self) -> int:
-        return self.numbers[self.index] if self.numbers else 0
-
-    def _list(self, at: int) -> None:
-        chronicle = self.board.sync()
-        self.numbers = chronicle.with_undone() if self.undone else chronicle.story()
-        self._counting = set(chronicle.story()) if self.undone else None
-        self._chapters = [i for i, n in enumerate(self.numbers) if chronicle.is_chapter(n)]
-        self._go(bisect_right(self.numbers, at) - 1)
-
-    def _go(self, index: int) -> None:
-        self.index = max(min(index, len(self.numbers) - 1), 0)
+    def gather(self, at: int, undone: bool) -> None:
+        super().gather(at, undone)
+        is_chapter = self.board.chronicle.is_chapter
+        self._chapters = [index for index, number in enumerate(self.numbers) if is_chapter(number)]
 
     def actions(self) -> Actions:
-        stage, chronicle = self.stage, self.board.chronicle
-        for_the_gm = {"undone": self._toggle_undone, "fork": self._fork}
+        stage = self.stage
         return {
-            "right": lambda: self._go(self.index + 1),
-            "left": lambda: self._go(self.index - 1),
-            "down": lambda: self._go(self.index + 1),
-            "up": lambda: self._go(self.index - 1),
-            "page_down": lambda: self._go(self.index + 10),
-            "page_up": lambda: self._go(self.index - 10),
-            "first": lambda: self._go(0),
-            "last": lambda: self._go(len(self.numbers)),
-            "next_chapter": lambda: self._go(chapter_from(chronicle, self.numbers, self.index, 1)),
-            "previous_chapter": lambda: self._go(
-                chapter_from(chronicle, self.numbers, self.index, -1)
-            ),
-            "search": self.finder.begin,
-            "next_match": lambda: self._find(1),
-            "previous_match": lambda: self._find(-1),
+            "right": lambda: self.go(self.index + 1),
+            "left": lambda: self.go(self.index - 1),
             "play": self._play,
             "faster": lambda: self._set_pace(1),
             "slower": lambda: self._set_pace(-1),
             "roster": lambda: stage.open(RosterScreen(stage, self.board, lambda: self.at)),
-            **({} if self.board.players else for_the_gm),
+            **({} if self.board.players else {"fork": self._fork}),
+            **super().actions(),
             "help": self._help,
-            "back": stage.close,
         }
 
     def _help(self) -> None:
@@ -84,10 +55,7 @@ class ReplayScreen(Screen):
         self.stage.open(PageScreen(self.stage, _("Replay"), page))
 
     def press(self, key: str) -> bool:
-        if self.finder.editor and key != "ctrl+q":
-            if self.finder.press(key):
-                self._find(1)
-        elif key.isascii() and key.isdigit():
+        if not self.search and key.isascii() and key.isdigit():
             self.typed = (self.typed + key)[:9]
         elif self.typed and key in {"enter", "backspace", "escape"}:
             typed, self.typed = self.typed, self.typed[:-1] * (key == "backspace")
@@ -98,10 +66,6 @@ class ReplayScreen(Screen):
             return super().press(key)
         return True
 
-    def paste(self, text: str) -> None:
-        if self.finder.editor:
-            self.finder.editor.insert(text)
-
     def _place(self) -> tuple[int, int]:
         """The players count only the steps that they see."""
         if self.board.players:
@@ -111,14 +75,10 @@ class ReplayScreen(Screen):
     def _jump(self, number: int) -> None:
         if number > (last := self._place()[1]):
             raise Refused(ngettext("There is only {n} step.", "There are only {n} steps.", last))
-        self._go(number - 1 if self.board.players else bisect_right(self.numbers, number) - 1)
-
-    def _find(self, step: int) -> None:
-        self._go(self.finder.match(self.board.chronicle, self.numbers, self.index, step))
-
-    def _toggle_undone(self) -> None:
-        self.undone = not self.undone
-        self._list(self.at)
+        if self.board.players:
+            self.go(number - 1)
+        else:
+            self.go_to_entry(number)
 
     def _play(self) -> None:
         if self.due is None and self.index == len(self.numbers) - 1:
@@ -139,14 +99,14 @@ class ReplayScreen(Screen):
     def tick(self) -> bool:
         if self.due is None or monotonic() < self.due or self.stage.screens[-1] is not self:
             return False
-        self._go(self.index + 1)
+        self.go(self.index + 1)
         ended = self.index >= len(self.numbers) - 1
         self.due = None if ended else max(self.due + _PACES[self.pace], monotonic())
         return True
 
     def _status(self, width: int) -> tuple[Line, int | None]:
-        if self.finder.editor:
-            return self.finder.editor.line(" / ", width)
+        if self.search:
+            return self.search.line(" / ", width)
         if self.typed:
             line = " " + _("Go to {n}", n=self.typed)
             return [(line, "key")], len(line)
@@ -166,7 +126,7 @@ class ReplayScreen(Screen):
         def log(inner: int, room: int) -> Panel:
             seen = self.numbers[max(self.index - room, 0) : self.index + 1]
             board.scroll.bottom = len(seen)
-            lines = board.scroll.lines(seen, inner, room, len(seen) - 1, self._counting)
+            lines = board.scroll.lines(seen, inner, room, len(seen) - 1, self.counting)
             return Panel(_("Log"), lines or [[(" " + _("Nothing has happened yet."), "dim")]])
 
         status, column = self._status(width)

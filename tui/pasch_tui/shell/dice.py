@@ -53,7 +53,7 @@ def roll(dice: str, seed: int | None, as_json: bool) -> None:
         print_json(table.last_roll.report(table))
     else:
         (row,) = tell(turn.game, turn.table, rolled.events)
-        print_page(["  ".join(filter(None, (row.who, row.text, row.dice, row.outcome)))])
+        print_page([row])
 
 
 @options.command(
