@@ -18,7 +18,7 @@ from pasch_rules.language import _, ngettext
 from pasch_rules.table.chapters import Noted
 from pasch_rules.table.event import Event
 from pasch_rules.table.game import Game
-from pasch_rules.text import clean, listing
+from pasch_rules.text import cited, clean, listing
 from pasch_sessions import files
 from pasch_sessions.book import Book, free_path, new_cover
 from pasch_sessions.format import (
@@ -120,6 +120,9 @@ def repair(path: Path, target: Path | None = None, game: str | None = None) -> R
     if not entries and not cover:
         raise Refused(_("No entry of a session was found in {file}.", file=path.name))
     target = target or free_path(path, _("repaired"))
+    if target.suffix.lower() != ".json":
+        name = cited(target.name)
+        raise Refused(_("{name} cannot name a session. A path must end in .json.", name=name))
     if target.exists():
         raise Refused(_("{file} exists already.", file=target.name))
     log, stranded = _rebuilt(load_game(chosen), entries)
@@ -161,7 +164,12 @@ def repair(path: Path, target: Path | None = None, game: str | None = None) -> R
     if not re.search(r"\}\s*\}\s*\}$", text.rstrip()[-200:]) and not re.search(
         r'"log":\s*\{\s*\}', text
     ):
-        report.append(_("The file's end is cut off. Whatever followed entry {n} is lost.", n=last))
+        report.append(
+            _(
+                "The file's end is cut off or damaged. If anything followed entry {n}, it is lost.",
+                n=last,
+            )
+        )
     elif not lost and not stranded:
         report.append(_("No entry was lost."))
     return Rescue(book, [*report, _("{file} is left as it is.", file=path.name)])

@@ -110,6 +110,30 @@ def test_with_three_sides_each_takes_its_gap_and_a_tied_top_takes_one():
     assert [gm[name]["damage"] for name in ("Ada", "Bo", "Cy")] == [1, 1, 3]
 
 
+def test_a_pack_changes_its_trait_and_concedes_together(gm):
+    gm("foe 3x Wolf: Biss +2, Nase +1", "contest leila vs wolf 1, wolf 2", "use all wolf nase")
+    gm("exchange = -2, 0, -1", "damage reiten", "done")
+    assert gm.roll["totals"] == [1, 1]
+    gm("concede all wolf")
+    assert [gm[f"Wolf {n}"]["out"] for n in (1, 2, 3)] == [True, True, False]
+
+
+def test_dice_of_two_rollers_need_a_comma(gm):
+    gm("contest")
+    assert gm.refused("exchange = +1 -2") == "Commas part the rollers: = +1, -2"
+    assert gm("exchange = ++ 0-")["roll"]["faces"][:4] == [1, 1, 0, -1]
+
+
+def test_being_absent_is_no_way_out_of_a_question(gm):
+    gm("hurt leila 2")
+    assert "wait" in gm.refused("absent leila")
+
+
+def test_setting_a_wounded_trait_says_what_becomes_of_its_damage(gm):
+    said = gm("hurt leila 1", "damage bauchtanz", "set leila bauchtanz 1")["log"]
+    assert said == ["Leila now has Bauchtanz +1 – was +3 · its damage is cleared"]
+
+
 def test_both_sides_can_go_out_together():
     gm = GM("fudge", "foe Ada: Mut 0", "foe Bo: Mut 0", "contest ada vs bo")
     assert gm("exchange = 0, 0")["log"][-1] == "Nobody is left standing"

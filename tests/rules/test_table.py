@@ -38,8 +38,7 @@ def test_a_known_foe_gets_the_next_number_and_the_same_sheet():
 
 def test_a_removed_wolfs_number_never_becomes_points():
     gm = GM("fudge", "foe 2x Wolf: Biss +5", "remove wolf 2")
-    assert "left the table" in gm.refused("hurt wolf 2")
-    assert "left the table" in gm.refused("give wolf2")
+    assert gm.refused("hurt wolf 2") == gm.refused("give wolf2") == "There is no Wolf 2 any more."
 
 
 @pytest.mark.parametrize("typed", ["krümel", "KRUEMEL", "krumelmonster", "kru\u0308m", "k"])
@@ -68,6 +67,31 @@ def test_a_typo_is_answered_with_the_likely_mend(gm, line, mend):
 def test_any_printable_name_is_a_name(gm, name):
     gm(f'foe "{name}": "{name}" +2', f'check "{name}" "{name}" 2', f"note {name}")
     assert gm[name]["traits"] == {name: 2}
+
+
+@pytest.mark.parametrize(
+    ("game", "line", "cause"),
+    [
+        ("fudge", "foe Y: Tanz +3 Reiten +2", "lacks a comma"),
+        ("bnb", "foe Y: Tanz 3 Reiten 2", "lacks a comma"),
+        ("wotg", "foe Y: Might 3 (Melee 3", "lacks a"),
+        ("bnb", "foe Y (namd)", "Did you mean named?"),
+        ("wotg", "check leila melee +5", "before the modifiers"),
+        ("fudge", "check all wolf 1", "one character"),
+        ("fudge", "hero Gretel Kräuter +3, Mut +2", "colon"),
+        ("wotg", "foe Tiger Might 3 (Melee 3)", "colon"),
+        ("fudge", "consequence hans", "a colon and TEXT"),
+        ("fudge", "odds 2d4", "roll 2d4"),
+        ("fudge", "heal leila 1 2", "(heal WHO N)"),
+    ],
+)
+def test_a_slip_is_named_and_not_taken_for_something_else(game, line, cause):
+    assert cause in GM.with_samples(game).refused(line)
+
+
+def test_a_number_can_still_be_part_of_a_traits_name(gm):
+    gm('foe Y: Route 66 fahren +2, "Plan +9 B" +1')
+    assert gm["Y"]["traits"] == {"Route 66 fahren": 2, "Plan +9 B": 1}
 
 
 def test_control_characters_never_get_in(gm):

@@ -78,6 +78,7 @@ def test_the_roster_imports_back(game, language):
 
 def test_the_table_exports_without_overwriting(gm):
     files = [gm("export html players")["file"] for _time in range(2)]
+    assert "exists already" in gm.refused("export md evening-players.html")
     assert [Path(file).name for file in files] == ["evening-players.html", "evening-players-2.html"]
 
 

@@ -38,7 +38,10 @@ def test_100_commands_with_backspaces_digits_and_modes_in_one_write(gm, terminal
         keys += f"note a{n}9\x7f2\r{PAGE_UP}kj/a\r{ESC}hurt leila 19\x7f\r4{UNDO}"
         keys += f"\x12j{ESC}\x10heal\rle 1\x15{UNDO}tell ö{LEFT}{n}\r\n"
         lines += [f"note a{n}2", "hurt leila 1", "damage 4", "undo", "undo", f"tell {n}ö"]
-    terminal("play", gm.path).sees("Party").send(keys).sees("24ö")
+    shown = terminal("play", gm.path).sees("Party")
+    shown.child.kill(signal.SIGSTOP)
+    shown.child.kill(signal.SIGCONT)
+    shown.send(keys).sees("24ö")
     assert [entry.line for entry in Session.open(gm.path).log.entries[2:]] == lines
 
 

@@ -101,6 +101,11 @@ def test_a_fork_plays_on_in_a_new_file(evening):
     assert evening.path.read_bytes() == before
 
 
+def test_the_players_replay_ends_at_the_table_that_watch_shows(evening):
+    evening("add krümel trait: Fell +3")
+    assert "5/5" in replaying(evening, players=True).press("end").text
+
+
 def test_the_players_replay_has_no_entry_numbers_notes_or_fork(evening, home):
     desk = replaying(evening, players=True).press("end", "w", "u")
     assert "35/35" in desk.text and "Ambush" not in desk.text and "> " not in desk.text

@@ -15,7 +15,7 @@ def test_a_new_session_takes_two_keys_or_a_name_and_a_game(home):
     assert "hero Gretel" in Desk(StartScreen).type("n\n").text
     assert "threat 1" in Desk(StartScreen).type("nquick joke").press("down", "enter").lines[0]
     assert "quick joke" in library.names()
-    assert "exists already" in Desk(StartScreen).type("nquick joke\n").text
+    assert "exists already" in Desk(StartScreen).type("nQuick Joke\n").text
 
 
 def test_continue_opens_the_latest_at_its_open_question(gm, home):

@@ -134,6 +134,24 @@ def test_a_wide_terminal_shows_every_sheet_in_full():
     assert all(t.name in text for c in session.table.characters.values() for t in c.traits)
 
 
+@pytest.mark.parametrize("width", [50, 60, 80])
+def test_a_hidden_foe_never_looks_revealed(width):
+    gm = GM("wotg", "secret foe The Iron Abbot of Heron Pass")
+    assert "hidden" in Desk.at(gm.session, size=(width, 24)).lines[2]
+
+
+def test_a_hidden_fighter_has_a_track_and_the_gm_is_told_of_the_secret(desk):
+    desk.type("secret foe 3x Rabe: Picken +1\ncontest leila vs rabe 2\n")
+    assert "▸Rabe 2" in desk.text and "in secret until you reveal Rabe 2" in desk.text
+
+
+def test_all_seven_rollers_of_a_brawl_stay_in_sight():
+    gm = GM.with_samples("fudge")
+    gm(*(gm.session.game.with_samples(f"hero {name}: {{sheet}}") for name in ("Cleo", "Dora")))
+    gm("foe 2x Wolf", "contest", "exchange = 0, -1, -1, -1, +3, 0, 0")
+    assert Desk.at(gm.session).text.count("Riding +3 ") == 7
+
+
 def test_no_die_is_cut_off(desk, gm):
     desk.type("roll 60d6 A label that is much too long for its column\n")
     assert " ".join(map(str, gm.roll["faces"])) in " ".join(desk.text.replace("│", " ").split())
@@ -182,7 +200,8 @@ def test_a_paste_is_never_hotkeys_and_a_note_takes_all_its_lines(desk, gm):
 def test_an_unexpected_error_is_logged_and_the_table_goes_on(desk, gm, home, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(type(load_game("fudge")), "aftermath", lambda *args: 1 / 0)
-        desk.type("chips +1\n")
+        assert len(desk.type("chips +1").stage.frame(80, 24).lines[-2]) > 1, "the prompt is drawn"
+        desk.type("\n")
     assert "errors.log" in desk.stage.said[0]
     assert "ZeroDivisionError" in (home / "errors.log").read_text()
     desk.type("\n")

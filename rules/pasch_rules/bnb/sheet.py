@@ -1,5 +1,7 @@
 """A B&B sheet. What the source gives no rule for is kept as text or as a number."""
 
+from difflib import get_close_matches
+
 from pasch_rules import limits
 from pasch_rules.bnb import house
 from pasch_rules.commands.names import Option, find, is_one_of
@@ -12,6 +14,7 @@ from pasch_rules.table.fields import Counter, Field
 from pasch_rules.table.house import Words, word_options
 from pasch_rules.table.sheet import SheetFormat, bracketed
 from pasch_rules.table.state import Character, Item, Table, Value
+from pasch_rules.text import cited
 
 PREPARATIONS: Words = (
     ("trap", "Falle"),
@@ -83,7 +86,13 @@ class BnbSheet(SheetFormat):
     def read_name(self, name: str) -> tuple[str, dict[str, Value]]:
         stem, inside = bracketed(name) or (name, "")
         found, exact = find(inside, word_options(house.TYPES))
-        return (unquote(stem), {TYPE.name: found[0].value}) if exact else (name, {})
+        if exact:
+            return unquote(stem), {TYPE.name: found[0].value}
+        words = [word for kind in house.TYPES for word in kind[:2]]
+        if close := get_close_matches(inside.casefold(), words, 1, 0.8):
+            said = _("{name} is unknown.", name=cited(inside))
+            raise Refused(said + " " + _("Did you mean {names}?", names=close[0]))
+        return name, {}
 
 
 def type_of(table: Table, who: Character) -> str:

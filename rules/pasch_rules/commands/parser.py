@@ -61,6 +61,11 @@ def usage_of(params: Sequence[Param]) -> str:
     return " ".join(param.usage() for param in params).replace(" :", ":").replace(" [:", "[:")
 
 
+def in_words(usage: str) -> str:
+    """A colon at the start would read as punctuation of the message."""
+    return _("a colon and {what}", what=usage[1:].strip()) if usage.startswith(":") else usage
+
+
 class Attempt(NamedTuple):
     """A parameter that was tried at a token: what completion and the hint line go by."""
 
@@ -90,15 +95,17 @@ class Line:
             self._failure = ((at, weight), message)
 
     def miss(self, at: int, param: Param) -> None:
-        self.fail(at, VAGUE, lambda: _("Next comes {what}.", what=param.shape()))
+        self.fail(at, VAGUE, lambda: _("Next comes {what}.", what=in_words(param.shape())))
 
     @property
     def unfinished(self) -> bool:
         """Whether all that was typed made sense, and only more is needed."""
         return self._failure[0] == (len(self.tokens), VAGUE)
 
-    def refusal(self) -> Refused:
-        return Refused(self._failure[1]())
+    def refusal(self, usage: str = "") -> Refused:
+        """Where nothing more telling can be said, the usage follows."""
+        (_at, weight), message = self._failure
+        return Refused(f"{message()} ({usage})" if usage and weight == VAGUE else message())
 
     def best(self, params: Sequence[Param], at: int, stop: int, got: Values) -> Reading | None:
         """The one best reading of the tokens from `at` to `stop`, with its values by name."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from icepool import Die
 
 # Both budgets keep one answer to a fraction of a second.
-_EXACT_STEPS = 300_000
+_EXACT_STEPS = 1_500_000
 _SAMPLED_DICE = 1_000_000
 _NEARLY = 1e-12
 

@@ -18,7 +18,8 @@ from pasch_rules.table.event import Event
 from pasch_rules.table.game import Turn
 from pasch_rules.table.margins import best_by_side, lead
 from pasch_rules.table.state import Character, Fighter, Table
-from pasch_rules.table.who import WHO, Who, trait_of
+from pasch_rules.table.who import WHO, WHOS, Who, trait_of
+from pasch_rules.text import listing
 
 _TRAIT = N_("TRAIT")
 
@@ -67,7 +68,12 @@ def _debts(results: Sequence[Result]) -> tuple[Debt, ...]:
 )
 def exchange(turn: Turn, real: str | None) -> list[Event]:
     turn = contests.exchanging(turn)
-    results = []
+    results, words = [], (real or "").split()
+    if len(words) == len(turn.table.rollers()) != 4 and not set(real or "") & {","}:
+        # Only four faces can be meant for one roller.
+        four_faces = len("".join(words)) == 4 and set("".join(words)) <= set("+-0−–")
+        if not four_faces:
+            raise Refused(_("Commas part the rollers: = {dice}", dice=", ".join(words)[:60]))
     for fighter, dice in contests.dice_by_roller(turn.table, real):
         who = turn.table[fighter.who]
         rank, (faces, rolled) = who.rank(fighter.trait), four_dice(dice, turn.dice, who.name)
@@ -84,16 +90,19 @@ def _fighter(table: Table, who: Character) -> Fighter:
 
 @command(
     "use nutzen",
-    WHO,
-    trait_of(_TRAIT),
+    WHOS,
+    contests.shared_trait(_TRAIT),
     summary=N_("Change someone's trait for the next exchanges"),
     examples=[N_("use leila wits")],
     given=["contest"],
     waits=True,
     unavailable=contests.without_one,
 )
-def use(turn: Turn, who: Character, trait: int) -> list[Event]:
-    return [Engaged((Fighter(who.id, _fighter(turn.table, who).side, trait),))]
+def use(turn: Turn, whos: list[Character], trait: str) -> list[Event]:
+    table = turn.table
+    rolling = [who for who in whos if who.standing and running(table).fighter(who.id)] or whos
+    fighters = (contests.fighter(turn, who, _fighter(table, who).side, trait) for who in rolling)
+    return [Engaged(tuple(fighters))]
 
 
 @command(
@@ -121,17 +130,22 @@ def join(turn: Turn, who: Character, trait: int | None, ally: Character | None) 
 
 @command(
     "concede aufgeben",
-    WHO,
+    WHOS,
     summary=N_("Give up, and be out"),
     examples=[N_("concede wolf")],
     given=["contest"],
 )
-def concede(turn: Turn, who: Character) -> list[Event]:
-    if who.out:
-        raise Refused(_("Already out: {names}.", names=who.name))
-    if not any(who.id in debt.among for debt in debts(turn.table)):
-        _fighter(turn.table, who)
-    return [Marked(who.id, who.damage, who.wounds, out=True, conceded=True)]
+def concede(turn: Turn, whos: list[Character]) -> list[Event]:
+    table = turn.table
+    if all(who.out for who in whos):
+        raise Refused(_("Already out: {names}.", names=listing(who.name for who in whos)))
+    at_stake = {who for debt in debts(table) for who in debt.among}
+    at_stake |= {fighter.who for fighter in table.rollers()}
+    yielding = [who for who in whos if who.id in at_stake]
+    if not yielding:
+        name = next(who.name for who in whos if not who.out)
+        raise Refused(_("{name} is not in a contest.", name=name))
+    return [Marked(who.id, who.damage, who.wounds, out=True, conceded=True) for who in yielding]
 
 
 def _nothing_to_end(table: Table) -> str | None:

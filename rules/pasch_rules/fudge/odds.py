@@ -64,7 +64,7 @@ def contest_odds(table: Table) -> Answer:
 
 def _price(table: Table) -> str:
     ahead = _forecast(table)
-    return "" if ahead is None else "≈" * bool(ahead.samples) + percent(ahead.win)
+    return "" if ahead is None else percent(ahead.win)
 
 
 def _meaning(table: Table) -> str:

@@ -42,22 +42,21 @@ def card(
         who.hidden or who.absent,
         active,
         asked,
-        tuple(_badges(game, table, who)) if is_open else (),
+        (*_counters(game, table, who), *game.badges(table, who)) if is_open else (),
         game.sheet.write(who),
         tuple(game.sheet.skills(who)),
         tuple(remarks),
     )
 
 
-def _badges(game: Game, table: Table, who: Character) -> list[str]:
-    own = game.own_counters(who.traits)
-    counters = [
+def _counters(game: Game, table: Table, who: Character, every: bool = False) -> list[str]:
+    own = {} if every else game.own_counters(who.traits)
+    return [
         f"{counter_label(game, key)} {n}"
         for key, n in counters_of(game, table, who).items()
         if key not in own and key not in game.badged
         if n or (key == CHARGES.key and who.side == "party")
     ]
-    return counters + game.badges(table, who)
 
 
 def sheet_page(game: Game, table: Table, who: Character) -> list[Element]:
@@ -67,8 +66,10 @@ def sheet_page(game: Game, table: Table, who: Character) -> list[Element]:
     page: list[Element] = [Heading(dotted(who.name, track, shown.status))]
     if shown.sheet:
         page.append(Pair(_("Sheet"), shown.sheet))
-    if shown.badges:
-        page.append(Pair(_("Counters"), dotted(*shown.badges)))
+    if sheet_is_open(table, who):
+        counters, status = dotted(*_counters(game, table, who, True)), game.badges(table, who)
+        page += [Pair(_("Counters"), counters)] * bool(counters)
+        page += [Pair(_("Status"), dotted(*status))] * bool(status)
     for field in game.fields:
         if field is HOOK:
             page += [Pair(_(field.label), line) for line in hook_lines(who)]

@@ -44,13 +44,16 @@ def _seen(table: Table, fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
 def _summary(scene: Scene, outcome: str) -> str:
     contest = running(scene.before)
     fighters = _seen(scene.before, contest.fighters) if scene.players else contest.fighters
-    return ngettext(
-        "Contest of {sides}, {n} exchange: {outcome}",
-        "Contest of {sides}, {n} exchanges: {outcome}",
-        sum((contest.seen_score if scene.players else contest.score).values()),
-        sides=line_up(scene.before, fighters),
-        outcome=outcome,
-    )
+    sides = line_up(scene.before, fighters)
+    if exchanges := sum((contest.seen_score if scene.players else contest.score).values()):
+        return ngettext(
+            "Contest of {sides}, {n} exchange: {outcome}",
+            "Contest of {sides}, {n} exchanges: {outcome}",
+            exchanges,
+            sides=sides,
+            outcome=outcome,
+        )
+    return _("Contest of {sides}: {outcome}", sides=sides, outcome=outcome)
 
 
 class Engaged(Event, frozen=True, tag="contest"):
@@ -173,7 +176,7 @@ def undecided(scene: Scene) -> str:
     ]
     if score.get(None):
         taken.append(_("{n} tied", n=score[None]))
-    return _summary(scene, "; ".join(taken) or _("broken off"))
+    return _summary(scene, "; ".join(taken) or _("undecided"))
 
 
 def open_contest(scene: Scene) -> list[str]:

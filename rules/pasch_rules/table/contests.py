@@ -23,11 +23,15 @@ def _shared_traits(turn: Turn, got: Values) -> list[Option]:
     return [Option((name,), name) for name in dict.fromkeys(names)]
 
 
+def shared_trait(label: str, optional: bool = False) -> Named:
+    """The name of a trait that the characters named before it have."""
+    missing = N_("{name} is not on that sheet.")
+    return Named("trait", label, _shared_traits, missing, optional=optional)
+
+
 def sides_param(trait_label: str, *more: Param) -> Several:
     """`WHO [TRAIT], ... vs ...`, which may be left out for party against opponents."""
-    trait = Named(
-        "trait", trait_label, _shared_traits, N_("{name} is not on that sheet."), optional=True
-    )
+    trait = shared_trait(trait_label, optional=True)
     side = Several("side", "", (with_changes(WHOS, commas=False), trait, *more))
     return Several("sides", "", (side,), ("vs", "vs.", "versus", "against", "gegen"), optional=True)
 
@@ -150,7 +154,10 @@ def contest_step(table: Table) -> Step | None:
     if table.contest is None:
         return None
     if table.contest.winners is None:
-        return Step(_("next exchange"), spoken("exchange", "schlagabtausch"))
+        label = _("next exchange")
+        if hidden := [table[f.who].name for f in table.rollers() if table[f.who].hidden]:
+            label = _("next exchange, in secret until you reveal {names}", names=listing(hidden, 2))
+        return Step(label, spoken("exchange", "schlagabtausch"))
     winners = [table[f.who].name for f in table.rollers()]
     losers = [table[f.who].name for f in table.contest.fighters if table[f.who].out]
     outcome = ngettext("{names} wins", "{names} win", len(winners), names=listing(winners, 3))

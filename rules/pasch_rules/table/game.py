@@ -67,7 +67,7 @@ class Game:
 
     def trait_label(self, character: Character, trait_id: int | None, rank: int | None) -> str:
         trait = character.trait(trait_id)
-        name = trait.name if trait else "–"
+        name = trait.name if trait else _("untrained")
         return name if rank is None else f"{name} {self.sheet.show_rank(rank)}"
 
     # Play

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pasch_rules.commands.names import Option, fit
 from pasch_rules.commands.params import Text
-from pasch_rules.commands.parser import Attempt, usage_of
+from pasch_rules.commands.parser import Attempt, in_words, usage_of
 from pasch_rules.commands.record import Request
 from pasch_rules.commands.tokens import quote, tokenize
 from pasch_rules.language import _
@@ -61,7 +61,7 @@ def _unfinished(turn: Turn, order: Order, about: str) -> Hint:
     attempt = next((a for a in line.attempts if a.at == len(line.tokens)), None)
     if attempt is None or attempt.at == order.at:
         return Hint(about)
-    text = dotted(attempt.label, _("next: {what}", what=usage_of(attempt.params)))
+    text = dotted(attempt.label, _("next: {what}", what=in_words(usage_of(attempt.params))))
 
     def ladder() -> str:
         rungs = [(rung, hint(turn, f"{line.text} {rung}").odds) for rung in command.ladder]

@@ -1,5 +1,6 @@
 """From a line to what it does: find the command, read its parameters, decide."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from pasch_rules.refusal import Refused
 from pasch_rules.table import requests
 from pasch_rules.table.contests import decision
 from pasch_rules.table.event import Event
+from pasch_rules.table.free_roll import roll
 from pasch_rules.table.game import Game, Turn
 from pasch_rules.table.roster_events import Arrived
 from pasch_rules.table.sheet_events import Listed, Retrained
@@ -84,6 +86,8 @@ def _command(game: Game, line: Line, at: int) -> Command:
     close = [n for n in names if start and n.startswith(start)] or get_close_matches(
         start, names, 2
     )
+    if re.match(r"[0-9]*[dw]([0-9%]|f\b)", start):
+        close = [f"{roll.word} {start}"]
     if close:
         raise Refused(said + " " + _("Did you mean {names}?", names=either(close[:4])))
     if ":" in line.text:
@@ -107,8 +111,7 @@ def decide(turn: Turn, text: str) -> Decision | Answer | Request:
         raise Refused(reason)
     reading = order.read()
     if reading is None:
-        usage = f" ({command.usage()})" if line.unfinished else ""
-        raise Refused(f"{line.refusal()}{usage}")
+        raise line.refusal(command.usage())
     if order.wants_odds and command.odds:
         return command.odds(line.turn, **reading.value)
     outcome = command.decide(line.turn, **reading.value)

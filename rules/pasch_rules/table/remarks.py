@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pasch_rules.commands.combinators import after
 from pasch_rules.commands.names import Option
 from pasch_rules.commands.params import Text, pick
@@ -111,7 +113,8 @@ def lift(turn: Turn, whos: list[Character], text: str) -> list[Listed]:
 )
 def tick(turn: Turn, who: Character, text: str) -> list[Listed]:
     (event,) = drop_item([who], [HOOK], text.lstrip(": ") or text)
-    return [event] * who.items(HOOK.name).count(Item(event.item.text))
+    repeats = who.items(HOOK.name).count(Item(event.item.text)) - 1
+    return [event, *[replace(event, quiet=True)] * repeats]
 
 
 COMMANDS = (consequence, effect, lift, tick)

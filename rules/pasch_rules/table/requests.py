@@ -126,7 +126,7 @@ COMMANDS = (
         examples=[N_("help"), N_("help chapter")],
     ),
     _request(
-        "quit beenden",
+        "quit beenden exit",
         summary=N_("Leave. Everything is saved already"),
         examples=[N_("quit")],
     ),

@@ -20,6 +20,7 @@ from pasch_rules.table.state import Character, Side
 from pasch_rules.table.who import WHO, WHOS
 from pasch_rules.text import listing
 
+_RANKS = re.compile(r" [+\-−–][0-9]{1,2}(?:,|$)| [0-9]{1,2}(?:, | \(.* [0-9])")
 COPIES = re.compile(r"([0-9]+) ?[x×](?= )", re.IGNORECASE)
 
 
@@ -37,7 +38,16 @@ class Copies(Param):
 
 
 @dataclass(frozen=True)
-class FoeName(Text):
+class NewName(Text):
+    def read(self, line: Line, at: int, stop: int, got: Values) -> Iterator[Reading]:
+        whole_line = line.next_of(at, stop, ":") == stop and not line.tokens[at].quoted
+        if whole_line and _RANKS.search(line.raw(at, stop)):
+            raise Refused(_("Put a colon between the name and the sheet, or the name in quotes."))
+        return super().read(line, at, stop, got)
+
+
+@dataclass(frozen=True)
+class FoeName(NewName):
     def read(self, line: Line, at: int, stop: int, got: Values) -> Iterator[Reading]:
         if got["copies"] or not COPIES.match(line.raw(at, stop)):
             yield from super().read(line, at, stop, got)
@@ -59,7 +69,7 @@ def _arrive(
 
 @command(
     "hero held",
-    NAME,
+    NewName("name", N_("NAME"), ":", is_name=True),
     SHEET,
     summary=N_("Add a hero to the party"),
     examples=[N_("hero Gretel: {sheet}")],
@@ -105,6 +115,9 @@ def _changing(whos: Sequence[Character], flag: str, to: bool, already: str) -> t
     examples=[N_("absent leila")],
 )
 def absent(turn: Turn, whos: list[Character]) -> list[Event]:
+    question = turn.game.question(turn.table)
+    if question and any(who.id in question.who for who in whos):
+        raise Refused(_("That has to wait. {question}", question=question.text))
     return [Attendance(_changing(whos, "absent", True, N_("Already absent: {names}.")), True)]
 
 

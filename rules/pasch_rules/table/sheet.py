@@ -13,7 +13,16 @@ from pasch_rules.text import cited, whole_number
 from pasch_rules.views import Skill
 
 _PIECES = re.compile(r'"(?:[^"]|"")*"|[0-9],0(?![0-9])(?=\s*(?:[,;)]|$))|.', re.DOTALL)
+_RANK_INSIDE = re.compile(r" ([+\-−–]?)[0-9]{1,2}(?= \S)")
 _RANKED = re.compile(r"(.*?)((?:[+\-−–] ?)?[0-9]+(?:[.,][0-9]+)?)")
+
+
+def _must_be_one_name(name: str, signed: bool) -> None:
+    """Beside a signed rank, a bare number is part of the name."""
+    if any(inside[1] or not signed for inside in _RANK_INSIDE.finditer(name)):
+        raise Refused(_("{text} lacks a comma, or else needs quotes.", text=cited(name)))
+    if name.count("(") > name.count(")"):
+        raise Refused(_("{text} lacks a closing bracket.", text=cited(name)))
 
 
 def split_sheet(text: str) -> list[str]:
@@ -88,8 +97,11 @@ class SheetFormat:
         splits += [(" ".join(part.split()[:-n]), " ".join(words[-n:])) for n in (2, 1)]
         splits.append(part.rpartition(":")[::2])
         for name, rank in splits:
-            name = unquote(name.rstrip(" :="))
+            typed = name.rstrip(" :=")
+            name = unquote(typed)
             if name and (self.rank(rank) is not None or (ranked and rank == ranked[2])):
+                if not typed.startswith('"'):
+                    _must_be_one_name(name, signed=not rank[:1].isdigit())
                 return checked_name(name), self.read_rank(rank)
         raise Refused(
             _(
@@ -126,7 +138,8 @@ class SheetFormat:
         return ()
 
     def write_trait(self, trait: Trait, rank: int) -> str:
-        return f"{quote(trait.name, ';()')} {self.show_rank(rank)}"
+        needs_quotes = ";()" + " " * bool(_RANK_INSIDE.search(trait.name))
+        return f"{quote(trait.name, needs_quotes)} {self.show_rank(rank)}"
 
     def write(self, character: Character, whole: bool = False) -> str:
         """The sheet in a form that `read` takes: at its present ranks, or without the damage."""

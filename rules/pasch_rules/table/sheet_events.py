@@ -8,6 +8,7 @@ from pasch_rules.table.event import Deed, Scene
 from pasch_rules.table.fields import CONSEQUENCE, EFFECT, counter_label, field_named
 from pasch_rules.table.house import show_word
 from pasch_rules.table.state import Count, Item, Table, Trait, Value
+from pasch_rules.text import dotted
 from pasch_rules.views import Row
 
 
@@ -34,7 +35,11 @@ class Retrained(Deed, frozen=True, tag="traits"):
         for trait in now.traits:
             if trait not in was.traits or was.rank(trait.id) != now.rank(trait.id):
                 label = scene.trait(self.who, trait.id, now.rank(trait.id))
-                yield Row(_("{name} now has {what}", name=now.name, what=label))
+                old = was.trait(trait.id)
+                before = _("was {value}", value=scene.game.sheet.show_rank(old.rank)) if old else ""
+                healed = _("its damage is cleared") if trait.id in was.wounds else ""
+                text = _("{name} now has {what}", name=now.name, what=label)
+                yield Row(text, outcome=dotted(before, healed))
         for trait in was.traits:
             if not now.trait(trait.id):
                 yield Row(_("{name} loses {what}", name=now.name, what=trait.name))

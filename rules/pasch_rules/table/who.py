@@ -38,7 +38,7 @@ def _readings(line: Line, at: int, stop: int, options: Sequence[Option]) -> Iter
         typed = line.raw(at, end)
         gone = typed[-1:].isdigit() and _former_name(line.turn.table, typed)
         if gone and not find(typed, options)[0]:
-            line.fail(end, CERTAIN, partial(_, N_("{name} has left the table."), name=gone))
+            line.fail(end, CERTAIN, partial(_, N_("There is no {name} any more."), name=gone))
 
 
 def _claims_number(line: Line, at: int, end: int, stop: int) -> bool:
@@ -63,7 +63,12 @@ class Who(Param):
         return character_options(turn.table)
 
     def read(self, line: Line, at: int, stop: int, got: Values) -> Iterator[Reading]:
-        return _readings(line, at, stop, self.options(line.turn, got))
+        options, word = self.options(line.turn, got), line.tokens[at]
+        crowds = [Option((name,), name) for name in line.turn.table.groups]
+        several = word.is_word(*ALL, *SIDE_WORDS[0], *SIDE_WORDS[1]) or find(word.text, crowds)[0]
+        if several and not find(word.text, options)[0]:
+            raise Refused(_("Name one character here, not several."))
+        return _readings(line, at, stop, options)
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,14 @@ class Modifiers(Param):
             yield Reading(net, end, f"{net:+d}")
 
 
+@dataclass(frozen=True)
+class Difficulty(Number):
+    def read(self, line: Line, at: int, stop: int, got: Values) -> Iterator[Reading]:
+        if plain_minus(line.tokens[at].text).startswith(("+", "-")):
+            raise Refused(_("The difficulty comes before the modifiers, and has no sign."))
+        return super().read(line, at, stop, got)
+
+
 MODIFIERS = Modifiers("bonus", "+N -N ...", optional=True, default=0)
 JINX = after(Who("jinx", N_("WHO")), "jinx", "pech", optional=True)
 
@@ -126,7 +134,7 @@ def _odds(
     "check probe c p",
     WHO,
     trait_of(N_("SKILL")),
-    Number("difficulty", N_("DIFFICULTY"), 0, 9999),
+    Difficulty("difficulty", N_("DIFFICULTY"), 0, 9999),
     MODIFIERS,
     JINX,
     FACES,

@@ -55,7 +55,9 @@ def _prospect(roll: Open, hand: Hand) -> str:
         outcome = (
             _("leads") if hand.total > rival else _("trails") if hand.total < rival else _("tie")
         )
-    joss = ", " + _("Joss") if score(hand.faces) % 10 == 0 else ""
+    lucky = hand.success if rival is None else hand.total > rival
+    earns = score(hand.faces) % 10 == 0 and hand.total != rival
+    joss = ", " + _(GOOD_JOSS.label if lucky else BAD_JOSS.label) if earns else ""
     return _("scores {n}, {outcome}", n=hand.total, outcome=outcome) + joss
 
 

@@ -1,5 +1,6 @@
 """A session as a recap, a log table or a roster, for the GM or for the players."""
 
+import os
 from pathlib import Path
 
 from pasch_rules import Refused, limits
@@ -47,9 +48,11 @@ def _is_session(path: Path) -> bool:
 
 
 def export_from_table(book: Book, kind: str, players: bool, file: str | None) -> Path:
-    """Without a name, the file goes into the current folder and overwrites nothing."""
+    """It overwrites nothing. Without a name, the file goes into the current folder."""
     if file:
         path = files.typed_path(file)
+        if os.path.isfile(path) and not _is_session(path):  # noqa: PTH113 - Path.is_file can raise
+            raise Refused(_("{file} exists already.", file=path.name))
     else:
         parts = [book.path.stem, *[_("roster")] * (kind == "roster"), *[_("players")] * players]
         path = free_path(Path(f"{'-'.join(parts)}.{'csv' if kind == 'roster' else kind}"))

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from pasch_rules.table.sheet import split_sheet
 from pasch_rules.text import dotted
 from pasch_rules.views import Card, Skill, Track
-from pasch_tui.draw.lines import Line, flowed, indented, padded, shorten, size, wrapped
+from pasch_tui.draw.lines import Line, fitted, flowed, indented, padded, shorten, size, wrapped
 
 HEAD, BADGES, REMARKS, SHEET, FULL = range(5)
 _MOST_BOXES = 12
@@ -84,6 +84,10 @@ def card_lines(card: Card, columns: Columns, detail: int, changed: bool = False)
     head, inner = _head(card, columns, changed), columns.width - 3
     badges: list[Line] = [[(card.status, "dim" if card.off_stage else "bad")]] * bool(card.status)
     badges += [[(badge, "")] for badge in card.badges]
+    if card.status and size(head) + 2 + size(badges[0]) > columns.width:
+        # That a foe is hidden matters more than their boxes, or the end of their name.
+        tail = [*badges.pop(0), head[-1]]
+        head = [*fitted(head[:2], max(columns.width - size(tail), 2)), *tail]
     while badges and size(head) + 2 + size(badges[0]) <= columns.width:
         head += [("  ", ""), *badges.pop(0)]
     below = flowed(badges, inner) if detail >= BADGES else []

@@ -15,12 +15,12 @@ def roster_lines(
     cards: Sequence[Card], width: int, height: int, changed: Collection[int], selected: int | None
 ) -> tuple[list[Line], str]:
     """The lines, and a remark on who is scrolled out of sight."""
-    away = [card for card in cards if card.off_stage and not card.asked]
+    away = [card for card in cards if card.off_stage and not (card.asked or card.active)]
     tail: list[Line] = []
     if selected is None and len(away) > 1:
         names = _("off stage: {names}", names=listing(card.name for card in away))
         tail = [cropped([(f" {names}", "dim")], width)]
-        cards = [card for card in cards if card.asked or not card.off_stage]
+        cards = [card for card in cards if card.asked or card.active or not card.off_stage]
     if not cards:
         return tail, ""
     room = max(height - len(tail), 1)

@@ -11,6 +11,7 @@ from pasch_rules.table.interpreter import decide
 from pasch_rules.views import Question
 from pasch_sessions.session import Session
 from pasch_tui.draw.lines import Line, at_most, flowed, indented, size, wrapped
+from pasch_tui.mishaps import reported
 from pasch_tui.screens.odds import Odds
 from pasch_tui.screens.prompt import Prompt
 
@@ -81,7 +82,10 @@ class Advice:
             return [ln for ln in flowed(chunks, width) if any(tone for _text, tone in ln)]
         text = prompt.text.strip()
         if self._hint[0] != text:
-            self._hint = (text, hint(self.turn, text))
+            try:
+                self._hint = (text, hint(self.turn, text))
+            except Exception as error:
+                self._hint = (text, Hint(reported(error), trouble=True))
         said = self._hint[1]
         odds = self._known(said.key, said.odds)
         parts = [[(said.text, "note" if said.trouble else "" if said.odds else "dim")]]

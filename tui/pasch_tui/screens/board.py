@@ -15,6 +15,7 @@ from pasch_tui.draw.lines import Line, apart, at_most, indented, shorten, size, 
 from pasch_tui.draw.roster import roster_lines
 from pasch_tui.screens.scroll import Scroll
 
+_FEWEST_LINES = 5
 _FIRST_LINE = {"party": N_("hero Gretel: {sheet}"), "opponents": N_("foe 3x Robber: {sheet}")}
 
 
@@ -90,10 +91,14 @@ class Board:
         foot: list[Line],
         below: Callable[[int, int], Panel],
         wanted: int = 0,
+        latest: int = 0,
     ) -> list[Line]:
-        """`below` fills the lower panel. If it wants more lines than are left, it gets them all."""
+        """`below` fills the lower panel. If it wants more lines than are left, it gets them all.
+
+        The rosters give up some detail to keep the `latest` lines of the log in sight.
+        """
         header, room = self.header(view, width), height - 1 - len(foot)
-        most = min((height - 6) * 11 // 20, room - 5)
+        most = min((height - 6) * 11 // 20, room - 5, max(room - 3 - latest, _FEWEST_LINES))
         rosters = self._rosters(view, width, most) if most > 0 else []
         if wanted > room - len(rosters) - 2:
             rosters = []

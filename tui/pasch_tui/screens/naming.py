@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from pasch_rules import Refused
+from pasch_rules.commands.names import same
 from pasch_rules.games import game_ids, load_game
 from pasch_rules.language import N_, _
 from pasch_sessions import campaign, library
@@ -30,6 +32,9 @@ class NamingScreen(Screen):
 
     def _create(self) -> None:
         path = library.locate(self.editor.text.strip() or self.usual)
+        for name in library.names(path.parent):
+            if same(name, path.stem):
+                raise Refused(_("{file} exists already.", file=name))
         if self.earlier:
             book = campaign.next_evening(self.earlier, path)
             book.write(lambda: None)

@@ -132,6 +132,8 @@ class ReplayScreen(Browsing):
         status, column = self._status(width)
         bar = timeline(self.index, len(self.numbers), self._chapters, f"{place}/{last}", width)
         foot = [bar, *(self.stage.message(width) or [status]), self.footer(width)]
-        view = View(self.at, self.at, state=(_("Replay"), "key"))
+        # A foe's track can change in an entry that the players do not see.
+        at = len(board.book.log) if place == last else self.at
+        view = View(at, self.at, state=(_("Replay"), "key"))
         lines = board.lines(view, width, height, foot, log)
         return Frame(lines, None if column is None else (column, len(lines) - 2))

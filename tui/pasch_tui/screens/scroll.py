@@ -43,6 +43,9 @@ class Scroll:
             ]
         return self._drawn[key]
 
+    def latest_height(self, width: int) -> int:
+        return sum(len(self._entry(n, width, False)) for n in self.chronicle.story()[-1:])
+
     def lines(
         self,
         numbers: Sequence[int],

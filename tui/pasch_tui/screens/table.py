@@ -224,5 +224,7 @@ class TableScreen(Screen):
         foot = [*self.advice.moment(width, height), *self._hints(width), typed, self.footer(width)]
         view, pager = View(len(self.session.log), state=self._state()), self.pager
         below, wanted = (pager.panel, len(pager.lines(width - MARGIN))) if pager else (self._log, 0)
-        lines = self.board.lines(view, width, height, foot, below, wanted)
+        self.board.sync()
+        latest = self.board.scroll.latest_height(width - MARGIN)
+        lines = self.board.lines(view, width, height, foot, below, wanted, latest)
         return Frame(lines, (column, len(lines) - 2))

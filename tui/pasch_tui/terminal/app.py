@@ -23,8 +23,8 @@ from pasch_tui.terminal.paint import changes
 from pasch_tui.themes import style_of
 
 _TICK = 0.1
-# With a frozen link, restoring the terminal never ends.
-_SECONDS_TO_LEAVE = 2
+# With a frozen link, drawing and restoring the terminal never end. An alarm then ends the process.
+_SECONDS_TO_LEAVE = 3
 
 
 class Canvas(Widget):
@@ -57,8 +57,13 @@ class PaschApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         loop = asyncio.get_running_loop()
         self.stage.odds.on_answer = lambda: loop.call_soon_threadsafe(self._soon)
-        for number in (signal.SIGTERM, signal.SIGINT):
-            loop.add_signal_handler(number, self._leave, 128 + number)
+
+        def on_signal(number: int, frame: object) -> None:
+            signal.alarm(_SECONDS_TO_LEAVE)
+            loop.call_soon_threadsafe(self._leave, 128 + number)
+
+        signal.signal(signal.SIGTERM, on_signal)
+        signal.signal(signal.SIGINT, on_signal)
         self.set_interval(_TICK, self._tick)
 
     def _leave(self, status: int = 0) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import signal
 import sys
 from codecs import getincrementaldecoder
 
@@ -49,6 +50,12 @@ class Bytes:
 
 
 class Driver(LinuxDriver):
+    def start_application_mode(self) -> None:
+        # On being continued, Textual would start a second reader, and the two would share the keys.
+        for number in (signal.SIGTSTP, signal.SIGCONT):
+            signal.signal(number, signal.SIG_DFL)
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+
     def run_input_thread(self) -> None:
         parser, arriving = XTermParser(), Bytes(sys.stdin.encoding)
         while not self.exit_event.is_set():
