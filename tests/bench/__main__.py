@@ -143,6 +143,17 @@ def _seek(probe, keys):
     return probe.send(keys, lambda lines: lines[-3] != timeline)[0]
 
 
+def watching(path):
+    session, source, times = Session.open(copy(path)), Random(0), []
+    with Probe([PASCH, "watch", session.book.path], shows("the end")) as probe:
+        for run in range(20):
+            time.sleep(source.uniform(0, 0.1))
+            began = time.perf_counter()
+            session.execute(f"tell news {run}.")
+            times.append(probe.until(shows(f"news {run}."), began)[0])
+    report("slowest of 20 entries to reach watch, 5000 entries", max(times), "ms", 500)
+
+
 def whole_files(paths, scripts):
     for kind in ("md", "html", "csv", "roster"):
         took = timed(lambda kind=kind: shell("export", paths[1], "--format", kind), 3)
@@ -205,6 +216,7 @@ def main(chosen):
         "games": lambda: each_game(paths[0]),
         "odds": odds,
         "replay": lambda: seeking(paths),
+        "watch": lambda: watching(paths[1]),
         "files": lambda: whole_files(paths, scripts),
         "limits": refusals,
         "kills": lambda: kills(1000),
