@@ -102,6 +102,12 @@ def test_a_duel_by_recursion():
     assert contest["win"] + contest["lose"] + contest["both"] == approx(1)
 
 
+def test_the_next_fight_is_imagined_without_the_wounds_of_this_one(gm):
+    fresh = gm("odds contest leila vs krümel")
+    gm("contest", "exchange = -3, +1", "damage 1, 1")
+    assert gm("odds contest leila vs krümel") == fresh != gm("odds exchange")
+
+
 def outcomes(gm, next_line, runs):
     """The table at the end of each run, played by the rules with our own seeded dice."""
     dice, game = Random(5), gm.session.game

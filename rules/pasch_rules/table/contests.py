@@ -72,11 +72,11 @@ def engage(turn: Turn, sides: Sequence[Sequence[Values]] | None) -> Engaged:
 
 
 def imagined(turn: Turn, sides: Sequence[Sequence[Values]] | None) -> Turn:
-    """The table as if this contest had just begun, for its odds."""
+    """The table as if this contest had just begun, after the end of any other, for its odds."""
     contest = turn.table.contest
     if contest and sides is None and contest.winners is None:
         return turn
-    turn = turn.after([Ended()])
+    turn = turn.after([ending(turn.table)] if contest else [])
     return turn.after([engage(turn, sides)])
 
 

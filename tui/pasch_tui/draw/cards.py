@@ -86,7 +86,7 @@ def card_lines(card: Card, columns: Columns, detail: int, changed: bool = False)
     badges += [[(badge, "")] for badge in card.badges]
     if card.status and size(head) + 2 + size(badges[0]) > columns.width:
         # That a foe is hidden matters more than their boxes, or the end of their name.
-        tail = [*badges.pop(0), head[-1]]
+        tail = [head[-1], ("  ", ""), *badges.pop(0)]
         head = [*fitted(head[:2], max(columns.width - size(tail), 2)), *tail]
     while badges and size(head) + 2 + size(badges[0]) <= columns.width:
         head += [("  ", ""), *badges.pop(0)]

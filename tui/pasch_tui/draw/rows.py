@@ -12,7 +12,7 @@ _FEW = 8
 
 def _columns(width: int) -> tuple[int, int, int]:
     """Where the trait, the dice and the outcome start."""
-    who, trait, dice = (17, 24, 34) if width >= 100 else (13, 16, 25)
+    who, trait, dice = (17, 24, 34) if width >= 100 else (14, 16, 24)
     return who, who + trait, who + trait + dice
 
 
@@ -40,7 +40,7 @@ def _roll(row: Row, width: int) -> list[Line]:
     tone = "dim" if row.tone == "dim" else ""
     # The dice keep their column if a slightly shorter trait does it. A name is cut last.
     room = dice_at - max(cell_len(row.who) + 2, trait_at) - 2
-    slightly = room >= _FEW and cell_len(row.text) - room <= _FEW
+    slightly = row.text[-1:].isdigit() and cell_len(row.text) - room <= _FEW <= room
     first = _short_trait(row.text, room) if slightly else row.text
     for who, text in ((row.who, first), (row.who, short[1]), short):
         head = [(0, who, "bold"), (trait_at, text, tone)]
