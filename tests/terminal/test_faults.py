@@ -26,12 +26,13 @@ def test_no_kill_loses_an_answered_entry(gm):
 def test_no_kill_loses_what_the_screen_showed(gm, terminal):
     for run in range(4):
         shown = terminal("play", gm.path).sees("Party")
-        shown.send("".join(f"tell <{run}.{n}>\r" for n in range(40))).sees(f"<{run}.")
+        shown.send(f"tell <{run}.first>\r").sees(f"<{run}.first>", "\n >\n")
+        shown.send("".join(f"tell <{run}.{n}>\r" for n in range(40))).read(0.01 * run)
         shown.child.kill(9)
         shown.status()
         saved = {entry.line for entry in Session.open(gm.path).log.entries}
         logged = [line.split()[2] for line in shown.screen.display[1:-3] if f" <{run}." in line]
-        assert {f"tell {text}" for text in logged} <= saved
+        assert logged and {f"tell {text}" for text in logged} <= saved
 
 
 def test_several_writers_at_once_lose_nothing(home):
