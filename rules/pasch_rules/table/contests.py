@@ -64,7 +64,7 @@ def engage(turn: Turn, sides: Sequence[Sequence[Values]] | None) -> Engaged:
     fighters: dict[int, Fighter] = {}
     for index, side in enumerate(sides):
         for named in side:
-            for who in _on_stage(named["whos"]):
+            for who in _on_stage([turn.table[each.id] for each in named["whos"]]):
                 if who.id in fighters:
                     raise Refused(_("{name} is named twice.", name=who.name))
                 fighters[who.id] = fighter(turn, who, index, named["trait"], named.get("bonus", 0))
