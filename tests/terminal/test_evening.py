@@ -7,7 +7,7 @@ import termios
 import pytest
 
 from pasch_sessions import Session
-from tests.support import LEILA, MONSTER
+from tests.support import LEILA, MONSTER, PASCH
 from tests.terminal.pty import END, ESC, HOME, LEFT, PAGE_UP, QUIT, UNDO, UP, eventually
 from tests.tools import ROOT
 
@@ -60,6 +60,13 @@ def test_stray_bytes_and_unknown_keys_do_no_harm(gm, terminal):
     shown = terminal("play", gm.path).sees("Party")
     shown.send(b"tell K\xe4se\xff\x1b[I\x1b[1;9Z\x1b[99~\x00 ok\r").sees("Kse ok", "saved")
     assert Session.open(gm.path).log.entries[-1].line == "tell Kse ok"
+
+
+def test_the_screen_starts_without_the_libraries_for_import_and_odds(gm, terminal):
+    shown = terminal("-X", "importtime", PASCH, "play", gm.path, program=sys.executable)
+    loaded = shown.sees("^Q quit").received
+    assert b" textual.app" in loaded
+    assert not [n for n in (b"openpyxl", b"charset_normalizer", b"icepool") if n in loaded]
 
 
 def test_a_lone_escape_arrives(gm, terminal):

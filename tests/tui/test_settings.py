@@ -11,7 +11,7 @@ def write(text, encoding="utf-8"):
     settings_path().write_text(text, encoding)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_every_setting_is_read(encoding):
     write(
         'Language = "DE"\ntheme = "nord"\nascii = true\n[keys]\nundo = ["Ctrl+U", "F2"]', encoding
@@ -36,6 +36,11 @@ def test_a_mistake_is_named_and_the_default_applies(text, named):
     stage = Stage(read_settings())
     assert named in stage.said[0]
     assert (stage.theme, stage.ascii, stage.keymap.label("undo")) == ("terminal", False, "^Z")
+
+
+def test_another_encoding_is_named():
+    write('theme = "nord"', "utf-16")
+    assert "utf-8" in read_settings().mistakes()[0]
 
 
 def test_a_chosen_theme_is_remembered_beside_the_users_comments(gm):

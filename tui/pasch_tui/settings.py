@@ -86,7 +86,8 @@ def _text() -> str:
     path = settings_path()
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a closed folder
         return ""
-    return files.decoded(files.read_whole(path, _MOST_BYTES)[0], path.name)
+    # TOML is always UTF-8, so no detector need be loaded at every start.
+    return files.read_whole(path, _MOST_BYTES)[0].decode("utf-8-sig")
 
 
 def read_settings() -> Settings:
