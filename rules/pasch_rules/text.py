@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from pasch_rules import limits
 from pasch_rules.language import _
+from pasch_rules.refusal import Refused
 
 # Colour codes, controls, line separators, direction overrides, half characters: none is text.
 _UNPRINTABLE = re.compile(
@@ -19,6 +21,13 @@ _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,15})(?:[.,]0{1,2})?")
 def clean(text: str) -> str:
     """Users' text as it is safe to keep and to send to a terminal."""
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text.translate(_SPACES)))
+
+
+def must_fit_a_line(length: int) -> None:
+    if length > limits.LINE:
+        raise Refused(
+            _("A line has at most {most} characters, not {n}.", most=limits.LINE, n=length)
+        )
 
 
 def plain_minus(text: str) -> str:

@@ -64,8 +64,19 @@ class Book:
         book = cls.blank(path, cover)
         for entry in entries:
             book.log.append(entry)
-        book.write(lambda: None)
+        book.save()
         return book
+
+    def must_play(self, game: str | None) -> None:
+        title, theirs = self.cover.title, self.cover.game
+        if game not in (None, theirs):
+            raise Refused(
+                _("{title} plays {theirs}, not {game}.", title=title, theirs=theirs, game=game)
+            )
+
+    def save(self) -> None:
+        """Give a new book its file."""
+        self.write(lambda: None)
 
     def _on_disk(self) -> files.Signature | None:
         try:

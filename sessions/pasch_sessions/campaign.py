@@ -22,15 +22,7 @@ def next_evening(earlier: Book, path: Path, game: str | None = None) -> Book:
     cover = earlier.cover
     if path.exists():
         raise Refused(_("{file} exists already.", file=path.name))
-    if game not in (None, cover.game):
-        raise Refused(
-            _(
-                "{title} plays {theirs}, not {game}.",
-                title=cover.title,
-                theirs=cover.game,
-                game=game,
-            )
-        )
+    earlier.must_play(game)
     book = Book.blank(path, new_cover(cover.game, clean(path.stem), cover.campaign or cover.title))
     event = carried(earlier.log.now.table, cover.title, last_chapters(earlier.log))
     book.log.append(Entry(now(), "--from", "all", (event,)))

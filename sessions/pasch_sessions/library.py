@@ -11,8 +11,8 @@ from platformdirs import user_data_path
 
 from pasch_rules import Refused, limits
 from pasch_rules.commands.names import checked_name, numbered
-from pasch_rules.language import _
-from pasch_rules.text import cited, clean, either, listing
+from pasch_rules.language import _, ngettext
+from pasch_rules.text import cited, clean, dotted, either, listing
 from pasch_sessions import files
 from pasch_sessions.book import Book
 from pasch_sessions.format import UNREADABLE, Cover, Damaged, cover_of, split
@@ -85,6 +85,11 @@ class Evening(NamedTuple):
     @property
     def name(self) -> str:
         return clean(self.path.stem)
+
+    @property
+    def about(self) -> str:
+        entries = ngettext("{n} entry", "{n} entries", self.entries)
+        return dotted(self.played.strftime(_("%Y-%m-%d") + " %H:%M"), self.cover.game, entries)
 
 
 class Shelf(NamedTuple):

@@ -9,7 +9,7 @@ from tests.support import GM
 
 def following(gm, name="second"):
     book = campaign.next_evening(gm.session.book, gm.path.with_name(f"{name}.json"))
-    book.write(lambda: None)
+    book.save()
     gm.path, gm.session = book.path, Session.open(book.path)
 
 

@@ -74,7 +74,7 @@ def test_no_secret_reaches_the_players(game, seed):
         assert evenings.SECRET not in json.dumps(gm.session.show(players=True))
     assert evenings.SECRET in exported(gm.session.book, "md", players=False).decode()
     following = campaign.next_evening(gm.session.book, gm.path.with_name("next.json"))
-    following.write(lambda: None)
+    following.save()
     for view in all_that_players_see(gm.path) + all_that_players_see(following.path):
         assert evenings.SECRET not in view
 

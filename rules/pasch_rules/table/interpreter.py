@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from pasch_rules import limits
 from pasch_rules.commands.parser import Line, Reading
 from pasch_rules.commands.record import Command, Request
 from pasch_rules.language import _
@@ -17,7 +16,7 @@ from pasch_rules.table.free_roll import roll
 from pasch_rules.table.game import Game, Turn
 from pasch_rules.table.roster_events import Arrived
 from pasch_rules.table.sheet_events import Listed, Retrained
-from pasch_rules.text import cited, clean, either
+from pasch_rules.text import cited, clean, either, must_fit_a_line
 from pasch_rules.views import Answer
 
 
@@ -43,10 +42,7 @@ class Decision(NamedTuple):
 
 
 def checked_line(text: str) -> str:
-    if len(text) > limits.LINE:
-        raise Refused(
-            _("A line has at most {most} characters, not {n}.", most=limits.LINE, n=len(text))
-        )
+    must_fit_a_line(len(text))
     return clean(text).strip()
 
 

@@ -9,7 +9,7 @@ from pasch_rules.language import _
 from pasch_rules.table.arrivals import Draft
 from pasch_rules.table.fields import NOTE, Field
 from pasch_rules.table.state import Side
-from pasch_rules.text import cited
+from pasch_rules.text import cited, must_fit_a_line
 from pasch_sessions.importing.grids import NAME, Rows
 from pasch_sessions.importing.roster import Roster, is_among, naming, side_named, words
 
@@ -96,10 +96,7 @@ def _character(
     sheet = roster.game.sheet
     name, texts, ranks, fields = "", [], [], []
     for role, header, cell in cells:
-        if len(cell) > limits.LINE:
-            raise Refused(
-                _("A line has at most {most} characters, not {n}.", most=limits.LINE, n=len(cell))
-            )
+        must_fit_a_line(len(cell))
         if isinstance(role, Field):
             fields.append((role, cell))
         elif role == "name":

@@ -11,9 +11,9 @@ from typing import Any
 
 from pasch_rules import Refused, limits
 from pasch_rules.language import _
-from pasch_rules.text import clean
+from pasch_rules.text import clean, must_fit_a_line
 from pasch_sessions.export.sheets import FORMULA
-from pasch_sessions.importing.roster import words
+from pasch_sessions.importing.roster import naming, words
 
 Rows = Iterable[tuple[int, list[str]]]
 
@@ -41,11 +41,8 @@ def lines_of(text: str) -> list[str]:
     if len(lines) > _MOST_LINES and lines[-1].strip(",;\t\r\n "):
         raise _too_long()
     for number, line in enumerate(lines[:_MOST_LINES], 1):
-        if len(line) > limits.LINE:
-            cause = _(
-                "A line has at most {most} characters, not {n}.", most=limits.LINE, n=len(line)
-            )
-            raise Refused(_("Line {n}: {cause}", n=number, cause=cause))
+        with naming(_("Line {n}: {cause}", n=number, cause="")):
+            must_fit_a_line(len(line))
     return ["" if line.startswith("```") else line for line in lines[:_MOST_LINES]]
 
 

@@ -17,6 +17,10 @@ class Panel(NamedTuple):
     focused: bool = False
 
 
+def out_of_sight(above: int, below: int) -> str:
+    return " ".join([f"▲{above}"] * bool(above) + [f"▼{below}"] * bool(below))
+
+
 def _titled(panel: Panel, width: int) -> Line:
     remark: Line = [(f" {panel.remark} ", "dim")] if panel.remark else []
     remark = cropped(remark, width * 2 // 3)

@@ -70,6 +70,15 @@ def apart(left: Line, right: Line, width: int) -> Line:
     return fitted(fitted(left, max(width - size(right), 0)) + right, width)
 
 
+def highlighted(line: Line, width: int) -> Line:
+    return fitted([(plain(line), "selected")], width, (" ", "selected"))
+
+
+def selection(line: Line, width: int) -> Line:
+    """Highlighted, with a pointer in its first cell."""
+    return highlighted([("▸" + plain(line)[1:], "")], width)
+
+
 def indented(lines: Iterable[Line], by: int) -> list[Line]:
     return [[(" " * by, ""), *line] for line in lines]
 

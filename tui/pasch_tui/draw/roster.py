@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from pasch_rules.language import _
 from pasch_rules.text import listing
 from pasch_rules.views import Card
+from pasch_tui.draw.boxes import out_of_sight
 from pasch_tui.draw.cards import BADGES, FULL, HEAD, REMARKS, SHEET, Columns, card_lines
-from pasch_tui.draw.lines import Line, cropped, fitted, plain
+from pasch_tui.draw.lines import Line, cropped, highlighted
 
 _WIDE = 50
 
@@ -35,11 +36,8 @@ def roster_lines(
             if (more := len(fuller) - len(drawn[card.id])) <= spare:
                 drawn[card.id], details[card.id], spare = fuller, detail, spare - more
     if selected in drawn:
-        drawn[selected][0] = fitted(
-            [(plain(drawn[selected][0]), "selected")], width, (" ", "selected")
-        )
-    above, below = start, len(cards) - start - len(shown)
-    remark = " ".join([f"▲{above}"] * bool(above) + [f"▼{below}"] * bool(below))
+        drawn[selected][0] = highlighted(drawn[selected][0], width)
+    remark = out_of_sight(start, len(cards) - start - len(shown))
     return [line for lines in drawn.values() for line in lines] + tail, remark
 
 

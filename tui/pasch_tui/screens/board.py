@@ -35,18 +35,22 @@ class Board:
         self._read()
 
     def _read(self) -> None:
-        self.chronicle = Chronicle(self.book.log, self.players)
-        self.scroll = Scroll(self.chronicle)
+        self._scroll = Scroll(Chronicle(self.book.log, self.players))
         self._drawn: tuple[object, list[Line]] = (None, [])
 
-    def sync(self) -> Chronicle:
-        """The book has another log after its file was replaced."""
-        if self.chronicle.log is not self.book.log:
+    @property
+    def scroll(self) -> Scroll:
+        # The book has another log after its file was replaced.
+        if self._scroll.chronicle.log is not self.book.log:
             self._read()
-        return self.chronicle
+        return self._scroll
+
+    @property
+    def chronicle(self) -> Chronicle:
+        return self.scroll.chronicle
 
     def header(self, view: View, width: int) -> Line:
-        table, (state, tone) = self.sync().table(view.at), view.state
+        table, (state, tone) = self.chronicle.table(view.at), view.state
         status = dotted(*headline(self.book.log.game, table))
         right = [(f"  {status}", ""), (" · " * bool(state), "dim"), (state, tone), (" ", "")]
         chapter = chapter_name(table.chapter, table.chapter_title) if table.chapter else ""

@@ -32,7 +32,7 @@ class Browsing(Screen):
 
     def gather(self, at: int, undone: bool) -> None:
         """List the entries, and go to this one or the one before it."""
-        chronicle = self.board.sync()
+        chronicle = self.board.chronicle
         self.counting = set(chronicle.story()) if undone else None
         self.numbers = self.chosen(chronicle.with_undone() if undone else chronicle.story())
         self.go_to_entry(at)

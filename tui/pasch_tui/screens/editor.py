@@ -4,9 +4,8 @@ import re
 
 from rich.cells import cell_len
 
-from pasch_rules import Refused, limits
-from pasch_rules.language import _
-from pasch_rules.text import clean
+from pasch_rules import limits
+from pasch_rules.text import clean, must_fit_a_line
 from pasch_tui.draw.lines import Line
 
 
@@ -20,10 +19,8 @@ class Editor:
 
     def insert(self, text: str) -> None:
         # One more is let in, so that a line which was cut here is refused, not played.
-        if (length := len(self.text) + len(text)) > limits.LINE + (len(text) == 1):
-            raise Refused(
-                _("A line has at most {most} characters, not {n}.", most=limits.LINE, n=length)
-            )
+        if len(text) != 1 or len(self.text) != limits.LINE:
+            must_fit_a_line(len(self.text) + len(text))
         before = clean(self.text[: self.cursor] + text)
         self.text, self.cursor = before + self.text[self.cursor :], len(before)
 

@@ -10,9 +10,8 @@ from pasch_sessions import campaign, library
 from pasch_sessions.book import Book, free_path, now
 from pasch_sessions.session import Session
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed
-from pasch_tui.draw.lines import Frame, Line
+from pasch_tui.draw.lines import Frame, Line, selection
 from pasch_tui.screens.editor import Editor
-from pasch_tui.screens.picker import selection
 from pasch_tui.screens.stage import Actions, Screen, Stage
 
 
@@ -37,7 +36,7 @@ class NamingScreen(Screen):
                 raise Refused(_("{file} exists already.", file=name))
         if self.earlier:
             book = campaign.next_evening(self.earlier, path)
-            book.write(lambda: None)
+            book.save()
             self._begin(Session(book))
         else:
             self._begin(Session.create(path, self.games[self.index]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pasch_rules.views import Element
-from pasch_tui.draw.boxes import MARGIN, Panel, boxed
+from pasch_tui.draw.boxes import MARGIN, Panel, boxed, out_of_sight
 from pasch_tui.draw.lines import Frame, Line, indented
 from pasch_tui.draw.pages import page_lines
 from pasch_tui.screens.stage import Actions, Screen, Stage
@@ -38,8 +38,7 @@ class Pager:
     def panel(self, width: int, height: int) -> Panel:
         lines = self.lines(width)
         self._top, self._height = min(self._top, max(len(lines) - height, 0)), max(height, 2)
-        below = max(len(lines) - self._top - height, 0)
-        remark = " ".join([f"▲{self._top}"] * bool(self._top) + [f"▼{below}"] * bool(below))
+        remark = out_of_sight(self._top, max(len(lines) - self._top - height, 0))
         return Panel(self.title, lines[self._top : self._top + height], remark, focused=True)
 
 

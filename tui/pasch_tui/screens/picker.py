@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from pasch_rules.commands.names import fit
 from pasch_rules.language import _
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed
-from pasch_tui.draw.lines import Frame, Line, at_most, fitted, indented, padded, plain, wrapped
+from pasch_tui.draw.lines import Frame, Line, at_most, indented, padded, selection, wrapped
 from pasch_tui.screens.editor import Editor
 from pasch_tui.screens.stage import Actions, Screen, Stage
 
@@ -21,10 +21,6 @@ class Pick(NamedTuple):
     detail: str = ""
     available: bool = True
     aliases: Sequence[str] = ()
-
-
-def selection(line: Line, width: int) -> Line:
-    return fitted([("▸" + plain(line)[1:], "selected")], width, (" ", "selected"))
 
 
 def window(count: int, selected: int, height: int) -> range:

@@ -29,7 +29,7 @@ class ReplayScreen(Browsing):
         self.pace, self.typed = _PACES.index(1.0), ""
         # When the next step is due, while it plays.
         self.due: float | None = None
-        self.gather(at, undone=bool(at) and at not in board.sync().story())
+        self.gather(at, undone=bool(at) and at not in board.chronicle.story())
 
     def gather(self, at: int, undone: bool) -> None:
         super().gather(at, undone)
@@ -125,7 +125,6 @@ class ReplayScreen(Browsing):
 
         def log(inner: int, room: int) -> Panel:
             seen = self.numbers[max(self.index - room, 0) : self.index + 1]
-            board.scroll.bottom = len(seen)
             lines = board.scroll.lines(seen, inner, room, len(seen) - 1, self.counting)
             return Panel(_("Log"), lines or [[(" " + _("Nothing has happened yet."), "dim")]])
 

@@ -23,7 +23,7 @@ class RosterScreen(Screen):
         self.side, self.index = 0, 0
 
     def _column(self) -> list[Character]:
-        table = self.board.sync().table(self._at())
+        table = self.board.chronicle.table(self._at())
         self.side = self.side if table.side(SIDES[self.side]) else 1 - self.side
         column = sorted(table.side(SIDES[self.side]), key=lambda c: c.hidden or c.absent)
         self.index = max(min(self.index, len(column) - 1), 0)

@@ -6,7 +6,7 @@ from pasch_rules.language import _
 from pasch_rules.text import dotted
 from pasch_rules.views import Row
 from pasch_sessions.chronicle import Chronicle
-from pasch_tui.draw.lines import Line, fitted, plain
+from pasch_tui.draw.lines import Line, highlighted, plain, selection
 from pasch_tui.draw.rows import row_lines
 
 _GUTTER = 7
@@ -61,10 +61,7 @@ class Scroll:
             lines = self._entry(number, width, counting is not None and number not in counting)
             if index != selected:
                 return lines
-            marked = [[("▸" + plain(lines[0])[1:], "selected")], *lines[1:]]
-            return [
-                fitted([(plain(line), "selected")], width, (" ", "selected")) for line in marked
-            ]
+            return [selection(lines[0], width), *(highlighted(line, width) for line in lines[1:])]
 
         last = len(numbers) - 1
         self.bottom = last if selected is None else min(max(self.bottom, selected), last)

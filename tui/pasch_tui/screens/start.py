@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 from pasch_rules import Refused
 from pasch_rules.games import game_ids, load_game
-from pasch_rules.language import _, ngettext
-from pasch_rules.text import dotted
+from pasch_rules.language import _
 from pasch_sessions import campaign, library
 from pasch_sessions.book import Book
 from pasch_sessions.library import Evening
 from pasch_sessions.session import Session
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed
-from pasch_tui.draw.lines import Frame, Line, padded
+from pasch_tui.draw.lines import Frame, Line, padded, selection
 from pasch_tui.screens.board import Board
 from pasch_tui.screens.naming import NamingScreen
 from pasch_tui.screens.pager import PageScreen
-from pasch_tui.screens.picker import selection, window
+from pasch_tui.screens.picker import window
 from pasch_tui.screens.replay import ReplayScreen
 from pasch_tui.screens.stage import Actions, Screen, Stage
 from pasch_tui.screens.table import TableScreen
@@ -30,11 +29,6 @@ class Item(NamedTuple):
     about: str = ""
     take: Callable[[], object] | None = None
     evening: Evening | None = None
-
-
-def _about(evening: Evening) -> str:
-    entries = ngettext("{n} entry", "{n} entries", evening.entries)
-    return dotted(evening.played.strftime(_("%Y-%m-%d") + " %H:%M"), evening.cover.game, entries)
 
 
 class StartScreen(Screen):
@@ -59,7 +53,7 @@ class StartScreen(Screen):
             ]
         for title, evenings in shelf.campaigns.items():
             self.items += [Item(""), Item(title)]
-            self.items += [Item(e.name, _about(e), partial(self._play, e), e) for e in evenings]
+            self.items += [Item(e.name, e.about, partial(self._play, e), e) for e in evenings]
         if shelf.unreadable:
             self.items += [Item(""), Item(_("Unreadable"))]
             for name, cause in shelf.unreadable.items():

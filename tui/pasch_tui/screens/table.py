@@ -216,7 +216,7 @@ class TableScreen(Screen):
         return lines + message + indented(offer, 1) or [[]]
 
     def _log(self, width: int, height: int) -> Panel:
-        lines = self.board.scroll.lines(self.board.sync().story(), width, height)
+        lines = self.board.scroll.lines(self.board.chronicle.story(), width, height)
         return Panel(_("Log"), lines or [[(" " + _("chapter In the tower"), "dim")]])
 
     def frame(self, width: int, height: int) -> Frame:
@@ -224,7 +224,6 @@ class TableScreen(Screen):
         foot = [*self.advice.moment(width, height), *self._hints(width), typed, self.footer(width)]
         view, pager = View(len(self.session.log), state=self._state()), self.pager
         below, wanted = (pager.panel, len(pager.lines(width - MARGIN))) if pager else (self._log, 0)
-        self.board.sync()
         latest = self.board.scroll.latest_height(width - MARGIN)
         lines = self.board.lines(view, width, height, foot, below, wanted, latest)
         return Frame(lines, (column, len(lines) - 2))

@@ -3,7 +3,7 @@
 from pasch_rules import Refused
 from pasch_rules.language import N_, _
 from pasch_sessions.book import Book
-from pasch_tui.draw.boxes import Panel
+from pasch_tui.draw.boxes import Panel, out_of_sight
 from pasch_tui.draw.lines import Frame
 from pasch_tui.screens.board import Board, View
 from pasch_tui.screens.roster import RosterScreen
@@ -22,7 +22,7 @@ class WatchScreen(Screen):
         self.lost = False
 
     def _scroll(self, by: int) -> None:
-        self.back = max(min(self.back + by, len(self.board.sync().story()) - 1), 0)
+        self.back = max(min(self.back + by, len(self.board.chronicle.story()) - 1), 0)
 
     def actions(self) -> Actions:
         stage, board = self.stage, self.board
@@ -37,25 +37,25 @@ class WatchScreen(Screen):
         }
 
     def tick(self) -> bool:
-        was_lost, seen = self.lost, self.board.sync().story()
+        was_lost, seen = self.lost, self.board.chronicle.story()
         try:
             moved, self.lost = self.board.book.follow(), self.board.book.missing
         except Refused:
             # The cause may name a path or an entry, which are not the players' to see.
             moved, self.lost = False, True
-        if moved and self.board.sync().story() != seen:
+        if moved and self.board.chronicle.story() != seen:
             self.back = 0
         return moved or self.lost != was_lost
 
     def frame(self, width: int, height: int) -> Frame:
         board = self.board
-        story = board.sync().story()
+        story = board.chronicle.story()
 
         def log(inner: int, room: int) -> Panel:
             end = len(story) - self.back
             lines = board.scroll.lines(story[max(end - room, 0) : end], inner, room)
             empty = [[(" " + _("Nothing has happened yet."), "dim")]]
-            return Panel(_("Log"), lines or empty, f"▼{self.back}" * bool(self.back))
+            return Panel(_("Log"), lines or empty, out_of_sight(0, self.back))
 
         state = (_("waiting for the GM"), "warn") if self.lost else ("", "")
         view = View(len(board.book.log), story[-1] if story else 0, state=state)

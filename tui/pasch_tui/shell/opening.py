@@ -1,8 +1,6 @@
 """Opens the session that `play` and `run` name, or prepares a new one."""
 
-from pasch_rules import Refused
 from pasch_rules.games import DEFAULT_GAME
-from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions import library
 from pasch_sessions.book import Book, new_cover
@@ -18,9 +16,5 @@ def book_for(session: str, game: str | None, earlier: str | None) -> Book:
     if not path.exists():
         return Book.blank(path, new_cover(game or DEFAULT_GAME, clean(path.stem)))
     book = Book.open(path)
-    if game not in (None, book.cover.game):
-        title, theirs = book.cover.title, book.cover.game
-        raise Refused(
-            _("{title} plays {theirs}, not {game}.", title=title, theirs=theirs, game=game)
-        )
+    book.must_play(game)
     return book

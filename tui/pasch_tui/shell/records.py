@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from pasch_rules.language import _, ngettext
+from pasch_rules.language import _
 from pasch_rules.table.requests import EXPORT_FORMATS
-from pasch_rules.text import clean, dotted
+from pasch_rules.text import clean
 from pasch_rules.views import Answer, Element, Heading, Pair
 from pasch_sessions import library
 from pasch_tui.shell import options
@@ -68,10 +68,7 @@ def list_() -> None:
     page: list[Element] = []
     for title, evenings in shelf.campaigns.items():
         page.append(Heading(title))
-        for evening in evenings:
-            played = evening.played.strftime(_("%Y-%m-%d") + " %H:%M")
-            entries = ngettext("{n} entry", "{n} entries", evening.entries)
-            page.append(Pair(f"  {evening.name}", dotted(played, evening.cover.game, entries)))
+        page += [Pair(f"  {evening.name}", evening.about) for evening in evenings]
     if shelf.unreadable:
         page.append(Heading(_("Unreadable")))
         page += [Pair(f"  {name}", cause) for name, cause in shelf.unreadable.items()]

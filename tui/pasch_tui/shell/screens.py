@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pasch_rules import Refused
-from pasch_rules.games import DEFAULT_GAME, game_ids
+from pasch_rules.games import DEFAULT_GAME
 from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions import library
@@ -64,7 +64,7 @@ def _must_be_wanted(session: str) -> None:
     "play",
     _("Open a session, or create it."),
     "pasch play Turm",
-    f"pasch play Turm --game {game_ids()[-1]}",
+    f"pasch play Turm --game {options.GAMES.choices[-1]}",
     "pasch play Turm2 --from Turm",
 )
 @options.session
@@ -76,7 +76,7 @@ def play(session: str, game: str | None, earlier: str | None) -> None:
         from pasch_tui.screens.table import TableScreen
 
         book = book_for(session, game, earlier)
-        book.write(lambda: None)
+        book.save()
         return TableScreen(stage, Session(book))
 
     if game is None and earlier is None:
@@ -88,7 +88,7 @@ def play(session: str, game: str | None, earlier: str | None) -> None:
     "demo",
     _("Play a fresh copy of an example evening."),
     "pasch demo",
-    f"pasch demo {game_ids()[-1]}",
+    f"pasch demo {options.GAMES.choices[-1]}",
 )
 @click.argument("game", type=options.GAMES, default=DEFAULT_GAME)
 def demo(game: str) -> None:

@@ -63,7 +63,7 @@ def _play_line(session: Session, data: bytes) -> Reply | None:
 
 def _from_input(session: Session, as_json: bool) -> bool:
     """Whether every line was played."""
-    session.book.write(lambda: None)
+    session.book.save()
     gc.freeze()
     gc.enable()
     all_played = True

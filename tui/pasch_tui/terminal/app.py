@@ -79,14 +79,12 @@ class PaschApp(App[None], inherit_bindings=False):
             self.stage.press(_key(event))
         elif isinstance(event, events.Paste):
             self.stage.paste(event.text)
-        elif isinstance(event, events.AppFocus | events.AppBlur):
-            return
         else:
             await super().on_event(event)
-            if not isinstance(event, events.Resize) or event.size == self._window:
-                return
-            self._window, self._shown = event.size, None
-            self._draw()
+            if isinstance(event, events.Resize) and event.size != self._window:
+                self._window, self._shown = event.size, None
+                self._draw()
+            return
         self._soon()
 
     def _soon(self) -> None:
