@@ -112,6 +112,10 @@ class Session:
     def _play(self, line: str, pasted: str | None = None) -> Reply:
         turn = Turn(self.game, self.table, self._dice, self._secret_dice)
         outcome = decide(turn, line)
+        if isinstance(outcome, Request) and (work := outcome.values.get("work")):
+            if self.on_screen:
+                return Reply(request=outcome)
+            outcome = work()
         if isinstance(outcome, Answer):
             return Reply(outcome.data, answer=outcome)
         if not isinstance(outcome, Request):

@@ -101,6 +101,7 @@ def each_game(fudge):
         probe.send("roll 1000d10", shows("1000d10"))
         probe.send("0", shows("1000d100"))
         keys = [probe.send(key, shows(f"1000d100{key}"))[0] for key in "000"]
+        keys += [probe.send("\x15odds roll 200d6\rnote", shows("> note"))[0]]
     report("slowest key while huge odds are worked out", max(keys), "ms")
 
 

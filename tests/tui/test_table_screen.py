@@ -25,6 +25,15 @@ def test_the_hint_line_has_odds_before_the_difficulty_is_typed(desk):
     assert "+0: 100 %  +1: 62 %  +2: 38 %  +3: 19 %" in desk.type("c le mä ").lines[-3]
 
 
+def test_odds_open_a_page_at_once_and_fill_it_off_the_key_path(desk):
+    desk.type("odds roll 1000d100\nnote next")
+    assert "Working them out" in str(desk.stage.frame(80, 24).lines)
+    assert "estimate" in desk.text and desk.prompt == "note next"
+    assert "38 %" in desk.press("ctrl+u").type("odds c le mä 2\n").text
+    assert "needs another side" in desk.type("odds contest leila\n").text
+    assert desk.prompt == "odds contest leila"
+
+
 def test_a_refused_line_stays_to_be_mended(desk, gm):
     assert "Did you mean Leila?" in desk.type("give liela\n").text
     assert (desk.prompt, gm.table["entries"]) == ("give liela", 2)

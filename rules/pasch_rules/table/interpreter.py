@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import partial
 from typing import NamedTuple
 
 from pasch_rules.commands.parser import Line, Reading
@@ -109,7 +110,11 @@ def decide(turn: Turn, text: str) -> Decision | Answer | Request:
     if reading is None:
         raise line.refusal(command.usage())
     if order.wants_odds and command.odds:
-        return command.odds(line.turn, **reading.value)
+        # They may be slow, so the caller chooses when to work them out. A preview is quick, and
+        # raises most of what they would.
+        if command.preview:
+            command.preview(line.turn, **reading.value)
+        return Request("odds", {"work": partial(command.odds, line.turn, **reading.value)})
     outcome = command.decide(line.turn, **reading.value)
     if isinstance(outcome, Request):
         return outcome._replace(values=outcome.values | {"order": order})

@@ -35,7 +35,7 @@ class Advice:
             return False
 
     def _known(self, key: object, work: Callable[[], str] | None) -> str:
-        return self._odds.get((self, key), work) if work else ""
+        return str(self._odds.get((self, key), work)) if work else ""
 
     def _asking(self, question: Question, width: int, height: int) -> list[Line]:
         head = [[(question.text, "warn")], [(self._known(0, self._outlook.get(0)), "dim")]]

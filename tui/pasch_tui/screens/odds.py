@@ -5,21 +5,24 @@ from contextlib import suppress
 from threading import Lock, Thread
 
 from pasch_rules import Refused
+from pasch_rules.views import Answer
 from pasch_tui.mishaps import reported
 
 _MOST_KEPT = 500
+Work = Callable[[], str | Answer]
 
 
 class Odds:
     def __init__(self) -> None:
         self.on_answer: Callable[[], object] = lambda: None
-        self._known: dict[Hashable, str] = {}
-        self._asked: dict[Hashable, Callable[[], str]] = {}
-        self._wanted: dict[Hashable, Callable[[], str]] = {}
+        self._known: dict[Hashable, str | Answer] = {}
+        self._asked: dict[Hashable, Work] = {}
+        self._wanted: dict[Hashable, Work] = {}
         self._lock = Lock()
         self._working = False
 
-    def get(self, key: Hashable, work: Callable[[], str]) -> str:
+    def get(self, key: Hashable, work: Work) -> str | Answer:
+        """Empty until it is known. A failure gives its message."""
         if (answer := self._known.get(key)) is None:
             self._asked[key] = work
         return answer or ""
@@ -55,7 +58,7 @@ class Odds:
                 self.on_answer()
 
 
-def _answer(work: Callable[[], str]) -> str:
+def _answer(work: Work) -> str | Answer:
     try:
         return work()
     except Refused as refusal:

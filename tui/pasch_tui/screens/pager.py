@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from pasch_rules.views import Element
+from pasch_rules.language import _
+from pasch_rules.views import Answer, Element
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed, out_of_sight
 from pasch_tui.draw.lines import Frame, Line, indented
 from pasch_tui.draw.pages import page_lines
+from pasch_tui.screens.odds import Odds, Work
 from pasch_tui.screens.stage import Actions, Screen, Stage
 
 _FAR = 10**9
@@ -40,6 +42,24 @@ class Pager:
         self._top, self._height = min(self._top, max(len(lines) - height, 0)), max(height, 2)
         remark = out_of_sight(self._top, max(len(lines) - self._top - height, 0))
         return Panel(self.title, lines[self._top : self._top + height], remark, focused=True)
+
+
+class OddsPager(Pager):
+    """It opens at once, and is filled when its odds are known. No key waits for them."""
+
+    def __init__(self, odds: Odds, work: Work) -> None:
+        super().__init__(_("Odds"), [_("Working them out…")])
+        self._odds = odds
+        self._work: Work | None = work
+
+    def lines(self, width: int) -> list[Line]:
+        if self._work and (answer := self._odds.get(self, self._work)):
+            if isinstance(answer, Answer):
+                self.title, self.page = answer.title, answer.page or [answer.brief]
+            else:
+                self.page = [answer]
+            self._work, self._drawn = None, (0, [])
+        return super().lines(width)
 
 
 class PageScreen(Screen):

@@ -16,7 +16,7 @@ from pasch_tui.screens import menus
 from pasch_tui.screens.advice import Advice
 from pasch_tui.screens.board import Board, View
 from pasch_tui.screens.log import LogScreen
-from pasch_tui.screens.pager import Pager
+from pasch_tui.screens.pager import OddsPager, Pager
 from pasch_tui.screens.pasting import is_roster, pasted_lines
 from pasch_tui.screens.prompt import Prompt
 from pasch_tui.screens.replay import ReplayScreen
@@ -59,10 +59,8 @@ class TableScreen(Screen):
             self.suggestions.remove(line)
             self._advice = None
         self.pager, answer = None, reply.answer
-        if answer and answer.page:
+        if answer:
             self.pager = Pager(answer.title, answer.page)
-        elif answer:
-            self.stage.say(f"{answer.title} · {answer.brief}")
         else:
             self.stage.say(" ".join([reply.message, *reply.warnings]).strip(), "note")
         if reply.request:
@@ -71,6 +69,8 @@ class TableScreen(Screen):
     def _carry_out(self, request: Request) -> None:
         if request.name == "quit":
             self.stage.quit()
+        elif request.name == "odds":
+            self.pager = OddsPager(self.stage.odds, request.values["work"])
         elif request.name == "replay":
             self.stage.open(ReplayScreen(self.stage, self.board))
         else:

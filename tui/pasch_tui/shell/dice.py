@@ -66,8 +66,9 @@ def roll(dice: str, seed: int | None, as_json: bool) -> None:
 @_DICE
 @options.as_json
 def odds(dice: str, as_json: bool) -> None:
-    answer = _at_an_empty_table(f"odds roll {dice}")[1]
-    assert isinstance(answer, Answer)
+    request = _at_an_empty_table(f"odds roll {dice}")[1]
+    assert isinstance(request, Request)
+    answer: Answer = request.values["work"]()
     if as_json:
         print_json(answer.data)
     else:
