@@ -30,6 +30,9 @@ def test_a_frozen_save_opens_whole_and_plays_on(save):
     for table in map(json.loads, tables.splitlines()):
         assert holds(session.show(at=table["entries"]), table)
     assert table["entries"] == len(session.log)
+    players = save.with_name(save.name.replace("session.json", "players.json"))
+    if players.exists():
+        assert holds(session.show(players=True), json.loads(players.read_text()))
     assert exported(session.book, "md", players=False) and Desk.at(session).text
     session.execute("undo")
     assert Session.open("copy.json").log.entries[:-1] == Session.open(save).log.entries
