@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from pasch_tui.speech import use_language
+from pasch_tui.translation import use_language
 from tests.support import GM
 from tests.terminal.pty import Terminal
 

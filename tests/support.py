@@ -8,12 +8,12 @@ import pytest
 
 from pasch_rules import Refused
 from pasch_sessions import Session
-from pasch_sessions.book import free_path
 from pasch_sessions.library import home
+from pasch_sessions.storage.session_file import free_path
 from pasch_tui.draw.lines import plain, size
-from pasch_tui.screens.stage import Stage
 from pasch_tui.screens.table import TableScreen
 from pasch_tui.settings import Settings
+from pasch_tui.widgets.stack import ScreenStack
 
 PASCH = str(Path(sys.executable).with_name("pasch"))
 GAMES = ("fudge", "bnb", "wotg")
@@ -88,16 +88,16 @@ class Desk:
     """The screens without a terminal."""
 
     def __init__(self, first, size=(80, 24), settings=None):
-        self.stage, self.size = Stage(settings or Settings()), size
-        self.stage.open(first(self.stage))
+        self.stack, self.size = ScreenStack(settings or Settings()), size
+        self.stack.open(first(self.stack))
 
     @classmethod
     def at(cls, session, *suggestions, **options):
-        return cls(lambda stage: TableScreen(stage, session, *suggestions), **options)
+        return cls(lambda stack: TableScreen(stack, session, *suggestions), **options)
 
     def press(self, *keys):
         for key in keys:
-            self.stage.press(key)
+            self.stack.press(key)
         return self
 
     def type(self, text):
@@ -105,9 +105,9 @@ class Desk:
 
     @property
     def frame(self):
-        self.stage.frame(*self.size)
-        self.stage.odds.finish()
-        frame = self.stage.frame(*self.size)
+        self.stack.frame(*self.size)
+        self.stack.odds.finish()
+        frame = self.stack.frame(*self.size)
         assert [size(line) for line in frame.lines] == [self.size[0]] * self.size[1]
         assert not (home() / "errors.log").exists(), (home() / "errors.log").read_text()
         return frame

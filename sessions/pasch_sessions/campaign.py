@@ -7,34 +7,36 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pasch_rules import Refused
+from pasch_rules.core.carry import carried
 from pasch_rules.language import _, language
-from pasch_rules.table.carry import carried
 from pasch_rules.text import clean
-from pasch_sessions.book import Book, free_path, new_cover, now
 from pasch_sessions.library import home
 from pasch_sessions.log import Entry
-from pasch_sessions.looking import last_chapters
+from pasch_sessions.queries import last_chapters
 from pasch_sessions.session import Session, is_command
+from pasch_sessions.storage.session_file import SessionFile, free_path, new_meta, now
 
 
-def next_evening(earlier: Book, path: Path, game: str | None = None) -> Book:
+def next_evening(earlier: SessionFile, path: Path, game: str | None = None) -> SessionFile:
     """A session that starts from the end of another. It has no file until it is first written."""
-    cover = earlier.cover
+    meta = earlier.meta
     if path.exists():
         raise Refused(_("{file} exists already.", file=path.name))
     earlier.must_play(game)
-    book = Book.blank(path, new_cover(cover.game, clean(path.stem), cover.campaign or cover.title))
-    event = carried(earlier.log.now.table, cover.title, last_chapters(earlier.log))
-    book.log.append(Entry(now(), "--from", "all", (event,)))
-    return book
+    session_file = SessionFile.blank(
+        path, new_meta(meta.game, clean(path.stem), meta.campaign or meta.title)
+    )
+    event = carried(earlier.log.now.table, meta.title, last_chapters(earlier.log))
+    session_file.log.append(Entry(now(), "--from", "all", (event,)))
+    return session_file
 
 
-def fork(book: Book, at: int) -> Book:
+def fork(session_file: SessionFile, at: int) -> SessionFile:
     """A new session with the first `at` entries, to play "what if"."""
-    path, cover = free_path(book.path, _("what-if")), book.cover
-    title = _("{title}, what if", title=cover.title)
-    fresh = new_cover(cover.game, title, cover.campaign or cover.title)
-    return Book.create(path, fresh, book.log.entries[:at])
+    path, meta = free_path(session_file.path, _("what-if")), session_file.meta
+    title = _("{title}, what if", title=meta.title)
+    fresh = new_meta(meta.game, title, meta.campaign or meta.title)
+    return SessionFile.create(path, fresh, session_file.log.entries[:at])
 
 
 class Demo(NamedTuple):
@@ -47,14 +49,14 @@ def demo(game: str) -> Demo:
 
     Its script is table commands. `# title:` names it, and each `# try:` is a line to suggest.
     """
-    script = (files(f"pasch_rules.{game}") / f"demo.{language()}.txt").read_text("utf-8")
+    script = (files(f"pasch_rules.games.{game}") / f"demo.{language()}.txt").read_text("utf-8")
     lines = script.splitlines()
 
     def marked(mark: str) -> list[str]:
         return [line.removeprefix(mark).strip() for line in lines if line.startswith(mark)]
 
     path = free_path(home() / f"demo-{game}.json")
-    session = Session(Book.blank(path, new_cover(game, marked("# title:")[0])))
+    session = Session(SessionFile.blank(path, new_meta(game, marked("# title:")[0])))
     # The evening began a while ago, so that the log reads as one.
     start, minutes = now(), count(-2 * sum(map(is_command, lines)), 2)
     session.clock = lambda: start + timedelta(minutes=next(minutes))

@@ -10,12 +10,12 @@ import msgspec
 from platformdirs import user_data_path
 
 from pasch_rules import Refused, limits
-from pasch_rules.commands.names import checked_name, numbered
 from pasch_rules.language import _, ngettext
+from pasch_rules.parsing.names import checked_name, numbered
 from pasch_rules.text import cited, clean, dotted, either, listing
-from pasch_sessions import files
-from pasch_sessions.book import Book
-from pasch_sessions.format import UNREADABLE, Cover, Damaged, cover_of, split
+from pasch_sessions.storage import files
+from pasch_sessions.storage.format import UNREADABLE, Damaged, Meta, meta_of, split
+from pasch_sessions.storage.session_file import SessionFile
 
 _LONGEST_FILE_NAME = 200
 
@@ -63,8 +63,8 @@ def located(session: str) -> Path:
     return path
 
 
-def existing(session: str, read_only: bool = False) -> Book:
-    return Book.open(located(session), read_only)
+def existing(session: str, read_only: bool = False) -> SessionFile:
+    return SessionFile.open(located(session), read_only)
 
 
 def following_name(path: Path) -> str:
@@ -78,7 +78,7 @@ def following_name(path: Path) -> str:
 
 class Evening(NamedTuple):
     path: Path
-    cover: Cover
+    meta: Meta
     entries: int
     played: datetime
 
@@ -89,10 +89,10 @@ class Evening(NamedTuple):
     @property
     def about(self) -> str:
         entries = ngettext("{n} entry", "{n} entries", self.entries)
-        return dotted(self.played.strftime(_("%Y-%m-%d") + " %H:%M"), self.cover.game, entries)
+        return dotted(self.played.strftime(_("%Y-%m-%d") + " %H:%M"), self.meta.game, entries)
 
 
-class Shelf(NamedTuple):
+class Overview(NamedTuple):
     """Campaigns by title, and their evenings, the newest first; and what could not be read."""
 
     campaigns: dict[str, list[Evening]]
@@ -104,17 +104,17 @@ class _Time(msgspec.Struct):
 
 
 def _evening(path: Path) -> Evening:
-    """Reads the cover and the last entry's time, and plays nothing."""
+    """Reads the meta table and the last entry's time, and plays nothing."""
     tables = split(path, files.read_whole(path, limits.SESSION_BYTES)[0])
-    cover, log = cover_of(path, tables), tables.get("log", {})
+    meta, log = meta_of(path, tables), tables.get("log", {})
     try:
-        played = msgspec.json.decode(log[str(len(log))], type=_Time).time if log else cover.created
+        played = msgspec.json.decode(log[str(len(log))], type=_Time).time if log else meta.created
     except UNREADABLE as error:
         raise Damaged(path, str(error)) from None
-    return Evening(path, cover, len(log), played)
+    return Evening(path, meta, len(log), played)
 
 
-def shelf() -> Shelf:
+def overview() -> Overview:
     evenings, unreadable = [], {}
     for path in _paths(home()):
         try:
@@ -124,5 +124,5 @@ def shelf() -> Shelf:
     campaigns: dict[str, list[Evening]] = {}
     # The log's times are in seconds, so the file's own time settles a draw.
     for evening, _written in sorted(evenings, key=lambda e: (e[0].played, e[1]), reverse=True):
-        campaigns.setdefault(evening.cover.campaign or evening.cover.title, []).append(evening)
-    return Shelf(campaigns, unreadable)
+        campaigns.setdefault(evening.meta.campaign or evening.meta.title, []).append(evening)
+    return Overview(campaigns, unreadable)

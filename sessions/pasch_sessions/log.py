@@ -6,9 +6,9 @@ from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Meta
 
-from pasch_rules.table.event import Event
-from pasch_rules.table.game import Game
-from pasch_rules.table.state import Count, Frozen, Table
+from pasch_rules.core.event import Event
+from pasch_rules.core.game import Game
+from pasch_rules.core.table import Count, Frozen, Table
 
 E = TypeVar("E", bound=Event)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pasch_rules.commands.record import Request
-from pasch_rules.views import Answer, Row
+from pasch_rules.display.elements import Answer, Row
+from pasch_rules.parsing.record import Request
 
 
 @dataclass(frozen=True)

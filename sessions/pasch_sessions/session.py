@@ -8,21 +8,21 @@ from random import Random
 from typing import Any
 
 from pasch_rules import Refused, limits
-from pasch_rules.commands.record import Request
+from pasch_rules.core.carry import Carried
+from pasch_rules.core.describe import tell
+from pasch_rules.core.game import CommandContext, Game
+from pasch_rules.core.interpreter import Decision, checked_line, concluded, decide
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Answer
 from pasch_rules.games import DEFAULT_GAME
 from pasch_rules.language import _
-from pasch_rules.table.carry import Carried
-from pasch_rules.table.game import Game, Turn
-from pasch_rules.table.interpreter import Decision, checked_line, concluded, decide
-from pasch_rules.table.state import Table
-from pasch_rules.table.telling import tell
+from pasch_rules.parsing.record import Request
 from pasch_rules.text import clean, dotted, listing
-from pasch_rules.views import Answer
-from pasch_sessions import looking
-from pasch_sessions.book import Book, new_cover, now
+from pasch_sessions import queries
 from pasch_sessions.log import Entry, Log, Redone, Undone
 from pasch_sessions.reply import Reply
-from pasch_sessions.store import advice
+from pasch_sessions.storage.session_file import SessionFile, new_meta, now
+from pasch_sessions.storage.store import advice
 
 _REFLEXES = {"undo", "redo", "done"}
 
@@ -35,8 +35,8 @@ def is_command(line: str) -> bool:
 class Session:
     """Public: `open`, `create`, `execute` and `show`. All of them raise `Refused`."""
 
-    def __init__(self, book: Book, seed: int | None = None) -> None:
-        self.book = book
+    def __init__(self, session_file: SessionFile, seed: int | None = None) -> None:
+        self.file = session_file
         self.clock: Callable[[], datetime] = now
         self.on_screen = False
         self._dice = Random(seed)
@@ -44,7 +44,7 @@ class Session:
 
     @classmethod
     def open(cls, path: str | PathLike[str], *, seed: int | None = None) -> "Session":
-        return cls(Book.open(Path(path)), seed)
+        return cls(SessionFile.open(Path(path)), seed)
 
     @classmethod
     def create(
@@ -53,11 +53,11 @@ class Session:
         path = Path(path)
         if path.exists():
             raise Refused(_("{file} exists already.", file=path.name))
-        return cls(Book.create(path, new_cover(game, clean(path.stem))), seed)
+        return cls(SessionFile.create(path, new_meta(game, clean(path.stem))), seed)
 
     @property
     def log(self) -> Log:
-        return self.book.log
+        return self.file.log
 
     @property
     def game(self) -> Game:
@@ -69,7 +69,7 @@ class Session:
 
     def show(self, *, at: int | None = None, players: bool = False) -> dict[str, Any]:
         """The table as JSON, now or just after entry `at`."""
-        return looking.table_answer(self.book, at, players).data
+        return queries.table_answer(self.file, at, players).data
 
     def execute(self, line: str) -> Reply:
         """Play one table command. When this returns, its entry is on disk."""
@@ -80,14 +80,14 @@ class Session:
         line, shown = checked_line(line), self.log.entries[-1:]
         command = self.game.command(line)
         reflex = reflex or line.isdigit() or bool(command and command.name in _REFLEXES)
-        self.book.follow()
+        self.file.follow()
 
         def play() -> Reply:
             if reflex and self.log.entries[-1:] != shown:
                 raise Refused(_("Someone else has played meanwhile. Look again, then repeat it."))
             return self._play(line, pasted)
 
-        return self.book.write(play)
+        return self.file.write(play)
 
     def run_script(
         self, text: str, track: Callable[[list[str]], Iterable[str]] = iter
@@ -106,12 +106,12 @@ class Session:
                     raise Refused(_("Line {n}: {cause}", n=number, cause=refusal)) from None
             return replies
 
-        self.book.follow()
-        return self.book.write(play)
+        self.file.follow()
+        return self.file.write(play)
 
     def _play(self, line: str, pasted: str | None = None) -> Reply:
-        turn = Turn(self.game, self.table, self._dice, self._secret_dice)
-        outcome = decide(turn, line)
+        context = CommandContext(self.game, self.table, self._dice, self._secret_dice)
+        outcome = decide(context, line)
         if isinstance(outcome, Request) and (work := outcome.values.get("work")):
             if self.on_screen:
                 return Reply(request=outcome)
@@ -126,7 +126,7 @@ class Session:
             return self._import(line, outcome, pasted)
         if outcome.name in {"replay", "theme"} and not self.on_screen:
             raise Refused(_("That needs the screen: pasch play opens it."))
-        return looking.answer(self.book, turn, outcome)
+        return queries.answer(self.file, context, outcome)
 
     def _enter(self, line: str, decision: Decision, message: str = "", **more: object) -> Reply:
         events, before = tuple(decision.events), self.table
@@ -169,8 +169,8 @@ class Session:
     def _import(self, line: str, request: Request, pasted: str | None) -> Reply:
         from pasch_sessions.importing import imported
 
-        order = request.values["order"]
-        arrived, remarks = imported(order.line.turn, request.values["file"], pasted)
+        parsed = request.values["parsed"]
+        arrived, remarks = imported(parsed.parser.context, request.values["file"], pasted)
         names = [character.name for character in arrived.characters]
         message = " ".join([_("Imported {names}.", names=listing(names)), *remarks])
-        return self._enter(line, concluded(order, [arrived]), message, imported=names)
+        return self._enter(line, concluded(parsed, [arrived]), message, imported=names)

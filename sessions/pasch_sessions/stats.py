@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pasch_rules.core.event import Tally
+from pasch_rules.display.elements import Answer, Bar, Element, Grid, Heading, Json
 from pasch_rules.language import _, ngettext
-from pasch_rules.table.event import Tally
 from pasch_rules.text import decimal, percent
-from pasch_rules.views import Answer, Bar, Element, Grid, Heading, Json
-from pasch_sessions.chronicle import Chronicle
 from pasch_sessions.log import Log
+from pasch_sessions.log_view import LogView
 
 _MOST_BARS = 20
 
@@ -87,12 +87,12 @@ def statistics(logs: Iterable[Log]) -> Answer:
     records: dict[str, Record] = {}
     dice: dict[range, Counter[int]] = {}
     for log in logs:
-        chronicle, names, tallies = Chronicle(log), dict[int, str](), []
-        for event, scene in (pair for n in chronicle.story() for pair in chronicle.scenes(n)):
-            names |= {who: scene.name(who) for who in event.about()}
-            for tally in event.tally(scene):
+        log_view, names, tallies = LogView(log), dict[int, str](), []
+        for event, context in (pair for n in log_view.story() for pair in log_view.in_context(n)):
+            names |= {who: context.name(who) for who in event.about()}
+            for tally in event.tally(context):
                 tallies.append(tally)
-                names |= {} if tally.who is None else {tally.who: scene.name(tally.who)}
+                names |= {} if tally.who is None else {tally.who: context.name(tally.who)}
         for tally in tallies:
             if tally.who is not None:
                 records.setdefault(names[tally.who], Record()).add(tally)

@@ -14,8 +14,8 @@ from statistics import median
 from tinydb import TinyDB
 
 from pasch_rules.dice import odds as dice_odds
-from pasch_rules.fudge import forecast
-from pasch_rules.wotg import sets
+from pasch_rules.games.fudge import forecast
+from pasch_rules.games.wotg import sets
 from pasch_sessions import Session
 from pasch_sessions.library import home
 from tests.bench.evening import CHECK, evening
@@ -146,7 +146,7 @@ def _seek(probe, keys):
 
 def watching(path):
     session, source, times = Session.open(copy(path)), Random(0), []
-    with Probe([PASCH, "watch", session.book.path], shows("the end")) as probe:
+    with Probe([PASCH, "watch", session.file.path], shows("the end")) as probe:
         for run in range(20):
             time.sleep(source.uniform(0, 0.1))
             began = time.perf_counter()
@@ -177,13 +177,13 @@ def whole_files(paths, scripts):
     )
     report("pasch run: import of 500 characters", took, "ms", 1000)
 
-    shelf = Path("shelf")
-    shelf.mkdir()
+    overview = Path("shelf")
+    overview.mkdir()
     for number in range(200):
-        shutil.copy(paths[0], shelf / f"evening {number}.json")
-    env = os.environ | {"PASCH_HOME": str(shelf)}
+        shutil.copy(paths[0], overview / f"evening {number}.json")
+    env = os.environ | {"PASCH_HOME": str(overview)}
     report("pasch list, 200 evenings of 500", timed(lambda: shell("list", env=env)), "ms", 1000)
-    with Probe(["env", f"PASCH_HOME={shelf}", PASCH], shows("Continue", "^Q quit")) as probe:
+    with Probe(["env", f"PASCH_HOME={overview}", PASCH], shows("Continue", "^Q quit")) as probe:
         report("start screen, 200 evenings of 500", probe.start, "ms", 1000)
 
 

@@ -6,18 +6,19 @@ from pathlib import Path
 import pytest
 
 import pasch_rules
-from pasch_rules.commands.names import spellings
+from pasch_rules import games
 from pasch_rules.games import load_game
+from pasch_rules.parsing.names import spellings
 from pasch_sessions import Session
 from pasch_sessions.export import exported
-from pasch_tui.speech import use_language
+from pasch_tui.translation import use_language
 from tests.support import GM, Desk
 from tests.tools import ROOT
 
 
 @pytest.fixture(params=[*pasch_rules.game_ids(), "coins"])
 def game(request, monkeypatch):
-    monkeypatch.setattr(pasch_rules, "__path__", [*pasch_rules.__path__, str(ROOT / "tests/games")])
+    monkeypatch.setattr(games, "__path__", [*games.__path__, str(ROOT / "tests/games")])
     return load_game(request.param)
 
 
@@ -36,12 +37,12 @@ def test_every_example_plays_draws_and_reads_back(game, language):
             assert desk.type(example).text
             assert game.command(example.split()[0]) is command
             desk.press("enter")
-            assert desk.stage.said[1] != "bad", (example, desk.stage.said)
-            assert not desk.stage.screens or desk.text
+            assert desk.stack.said[1] != "bad", (example, desk.stack.said)
+            assert not desk.stack.screens or desk.text
             saved = Session.open(gm.path)
             assert saved.log.entries == gm.session.log.entries
             assert saved.table == gm.session.table
-            assert exported(saved.book, "csv", players=True)
+            assert exported(saved.file, "csv", players=True)
 
 
 def test_no_two_commands_share_a_word(game):
@@ -56,7 +57,7 @@ def test_no_syntax_needs_altgr(game):
 
 
 def test_no_game_is_named_outside_its_folder():
-    folders = ("tui", "sessions", "rules/pasch_rules/table")
+    folders = ("tui", "sessions", "rules/pasch_rules/core", "rules/pasch_rules/features")
     named = re.compile("|".join([*pasch_rules.game_ids(), "Weapons of", "Märchen"]), re.IGNORECASE)
     files = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
     assert len(files) > 50

@@ -8,9 +8,9 @@ from random import Random
 import pytest
 from pytest import approx
 
-from pasch_rules.table.event import applied
-from pasch_rules.table.game import Turn
-from pasch_rules.table.interpreter import decide
+from pasch_rules.core.event import applied
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.interpreter import decide
 from pasch_rules.text import percent
 from tests.support import GM
 
@@ -115,7 +115,7 @@ def outcomes(gm, next_line, runs):
         table, step = gm.session.table, 0
         while line := next_line(table, step):
             table, step = (
-                applied(table, decide(Turn(game, table, dice, dice), line).events),
+                applied(table, decide(CommandContext(game, table, dice, dice), line).events),
                 step + 1,
             )
         yield table

@@ -8,9 +8,9 @@ from tests.support import GM
 
 
 def following(gm, name="second"):
-    book = campaign.next_evening(gm.session.book, gm.path.with_name(f"{name}.json"))
-    book.save()
-    gm.path, gm.session = book.path, Session.open(book.path)
+    session_file = campaign.next_evening(gm.session.file, gm.path.with_name(f"{name}.json"))
+    session_file.save()
+    gm.path, gm.session = session_file.path, Session.open(session_file.path)
 
 
 def lose_a_point(gm, trait):
@@ -47,19 +47,19 @@ def test_last_time_counts_the_hooks_until_they_are_ticked_off(gm):
 
 def test_an_existing_target_or_another_game_is_refused(gm):
     with pytest.raises(Refused, match="exists"):
-        campaign.next_evening(gm.session.book, gm.path)
+        campaign.next_evening(gm.session.file, gm.path)
     with pytest.raises(Refused, match="plays fudge, not bnb"):
-        campaign.next_evening(gm.session.book, gm.path.with_name("new.json"), "bnb")
+        campaign.next_evening(gm.session.file, gm.path.with_name("new.json"), "bnb")
 
 
 def test_the_shelf_groups_by_campaign_newest_first_despite_a_bad_file(gm, home):
     GM("bnb", "note x", name="other")
     following(gm)
     (home / "broken.json").write_text("{")
-    shelf = library.shelf()
-    names = [(title, [e.name for e in evenings]) for title, evenings in shelf.campaigns.items()]
+    overview = library.overview()
+    names = [(title, [e.name for e in evenings]) for title, evenings in overview.campaigns.items()]
     assert names == [("evening", ["second", "evening"]), ("other", ["other"])]
-    assert list(shelf.unreadable) == ["broken"]
+    assert list(overview.unreadable) == ["broken"]
 
 
 def test_statistics_follow_the_story_and_add_up_over_evenings(gm):

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from pasch_sessions.export import exported
-from pasch_tui.speech import use_language
+from pasch_tui.translation import use_language
 from tests.support import GAMES, GM
 
 NASTY = [
@@ -26,7 +26,7 @@ NASTY = [
 
 
 def export(gm, kind, players=False):
-    return exported(gm.session.book, kind, players).decode("utf-8-sig")
+    return exported(gm.session.file, kind, players).decode("utf-8-sig")
 
 
 def test_the_recap_tells_the_evening_by_chapter(gm):

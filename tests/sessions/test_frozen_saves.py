@@ -33,7 +33,7 @@ def test_a_frozen_save_opens_whole_and_plays_on(save):
     players = save.with_name(save.name.replace("session.json", "players.json"))
     if players.exists():
         assert holds(session.show(players=True), json.loads(players.read_text()))
-    assert exported(session.book, "md", players=False) and Desk.at(session).text
+    assert exported(session.file, "md", players=False) and Desk.at(session).text
     session.execute("undo")
     assert Session.open("copy.json").log.entries[:-1] == Session.open(save).log.entries
 

@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pasch_rules import Refused
+from pasch_rules.core.game import CommandContext
 from pasch_rules.dice.notation import read_dice
-from pasch_rules.table.game import Turn
-from pasch_rules.table.hints import complete, hint
+from pasch_rules.prompt.hints import complete, hint
 from pasch_sessions import Session
 from pasch_sessions.export import exported
-from pasch_sessions.repair import repair
 from pasch_sessions.stats import statistics
+from pasch_sessions.storage.repair import repair
 from tests import evenings
 from tests.support import GAMES, GM, Desk
 
@@ -91,9 +91,9 @@ def test_any_line(game):
     @given(st.sampled_from(commands) | st.text(max_size=3), words)
     def play(command, words):
         line, entries = " ".join([command, *words]), len(gm.session.log)
-        turn = Turn(gm.session.game, gm.session.table, Random(0), Random(0))
-        assert isinstance(hint(turn, line).text, str)
-        assert 0 <= complete(turn, line).start <= len(line)
+        context = CommandContext(gm.session.game, gm.session.table, Random(0), Random(0))
+        assert isinstance(hint(context, line).text, str)
+        assert 0 <= complete(context, line).start <= len(line)
         try:
             json.dumps(gm(line))
         except Refused as refusal:
@@ -131,10 +131,10 @@ def test_any_import(game, ending):
 
     gm, source, path = GM(game), Random(game), Path(f"party.{ending}")
     sheet = gm.session.game.with_samples("{sheet}")
-    book = openpyxl.Workbook()
+    session_file = openpyxl.Workbook()
     for row in (["Name", "Side", "Sheet", "Mut"], ["Ann", "party", sheet, 2]):
-        book.active.append(row)
-    book.save("clean.xlsx")
+        session_file.active.append(row)
+    session_file.save("clean.xlsx")
     clean = {
         "csv": f'Name,Side,Sheet,Mut\nAnn,party,"{sheet}",2\nBär,Gegner,,1\n'.encode(),
         "md": f"# Helden\n- **Ann**: {sheet}\n# Gegner\n2x Bär: {sheet}\n".encode(),
@@ -177,11 +177,11 @@ def test_any_file(game, spoil):
         except Refused as refusal:
             assert one_line(refusal)
             with suppress(Refused):
-                rescued = repair(path).book.path
+                rescued = repair(path).file.path
                 assert Session.open(rescued).show()
                 rescued.unlink()
         else:
             assert session.show() and session.show(players=True) and statistics([session.log])
-            assert exported(session.book, "csv", False) and exported(session.book, "csv", True)
+            assert exported(session.file, "csv", False) and exported(session.file, "csv", True)
             assert "\x1b" not in Desk.at(session, size=(80, 120)).text
         assert path.read_bytes() == data

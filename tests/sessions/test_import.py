@@ -66,15 +66,15 @@ def test_a_file_as_people_save_it(name, text, saved):
 
 
 def test_a_workbook_with_a_title_and_a_sheet_for_each_side():
-    book = openpyxl.Workbook()
-    book.active.title = "Helden"
+    session_file = openpyxl.Workbook()
+    session_file.active.title = "Helden"
     for row in (["Runde"], [], [None, "Name", "Kämpfen", "Süße Worte", "Höhe"]):
-        book.active.append(row)
-    book.active.append([None, " Jörg ", 2.0, "gut", -1])
-    foes = book.create_sheet("Gegner")
+        session_file.active.append(row)
+    session_file.active.append([None, " Jörg ", 2.0, "gut", -1])
+    foes = session_file.create_sheet("Gegner")
     foes.append(["Name", "Kämpfen"])
     foes.append(["Bär", 3])
-    book.save("party.xlsx")
+    session_file.save("party.xlsx")
     assert sheets(GM("fudge", "import party.xlsx")) == EXPECTED
 
 

@@ -8,12 +8,12 @@ from tinydb import TinyDB
 
 from pasch_rules import Refused
 from pasch_sessions import Session, campaign
-from pasch_sessions.book import Book
 from pasch_sessions.export import exported
 from pasch_sessions.stats import statistics
-from pasch_tui.screens.board import Board
+from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.screens.replay import ReplayScreen
 from pasch_tui.screens.watch import WatchScreen
+from pasch_tui.widgets.board import Board
 from tests import evenings
 from tests.support import GAMES, GM, Desk
 
@@ -47,21 +47,25 @@ def test_undo_then_redo_changes_nothing(game, seed):
 def test_the_table_draws_at_every_moment(game, seed):
     gm = GM(game, seed=seed)
     desk = Desk.at(gm.session)
-    desk.stage.odds.finish = lambda: None
+    desk.stack.odds.finish = lambda: None
     for _line in evenings.play(gm.session, seed, 150):
         assert "Party" in desk.text
     for kind in ("md", "html", "csv", "roster"):
-        assert exported(gm.session.book, kind, players=False)
+        assert exported(gm.session.file, kind, players=False)
 
 
 def all_that_players_see(path):
-    book = Book.open(path, read_only=True)
-    seen = [json.dumps(Session(book).show(players=True))]
-    seen += [exported(book, kind, True).decode() for kind in ("md", "html", "csv", "roster")]
-    watch = Desk(lambda stage: WatchScreen(stage, book), size=(140, 45))
+    session_file = SessionFile.open(path, read_only=True)
+    seen = [json.dumps(Session(session_file).show(players=True))]
+    seen += [
+        exported(session_file, kind, True).decode() for kind in ("md", "html", "csv", "roster")
+    ]
+    watch = Desk(lambda stack: WatchScreen(stack, session_file), size=(140, 45))
     seen += [watch.text, watch.press("ctrl+r").text, watch.press("right").text]
-    replay = Desk(lambda stage: ReplayScreen(stage, Board(book, players=True)), size=(120, 30))
-    for _step in replay.stage.screens[0].numbers:
+    replay = Desk(
+        lambda stack: ReplayScreen(stack, Board(session_file, players=True)), size=(120, 30)
+    )
+    for _step in replay.stack.screens[0].numbers:
         seen.append(replay.text)
         replay.press("right", "u")
     return seen
@@ -72,8 +76,8 @@ def test_no_secret_reaches_the_players(game, seed):
     gm = GM(game, seed=seed)
     for _line in evenings.play(gm.session, seed, 250, without=("set {foe} side",)):
         assert evenings.SECRET not in json.dumps(gm.session.show(players=True))
-    assert evenings.SECRET in exported(gm.session.book, "md", players=False).decode()
-    following = campaign.next_evening(gm.session.book, gm.path.with_name("next.json"))
+    assert evenings.SECRET in exported(gm.session.file, "md", players=False).decode()
+    following = campaign.next_evening(gm.session.file, gm.path.with_name("next.json"))
     following.save()
     for view in all_that_players_see(gm.path) + all_that_players_see(following.path):
         assert evenings.SECRET not in view
@@ -94,7 +98,7 @@ def test_secret_rolls_change_nothing_that_the_players_see(game, seed, tmp_path):
                     session.execute(line)
                 except Refused:
                     break
-        views.append(all_that_players_see(session.book.path))
+        views.append(all_that_players_see(session.file.path))
         entries.append(len(session.log))
     assert entries[1] > entries[0]
     assert views[0] == views[1]

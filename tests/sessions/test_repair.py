@@ -2,7 +2,7 @@ import pytest
 
 from pasch_rules import Refused
 from pasch_sessions import Session
-from pasch_sessions.repair import repair
+from pasch_sessions.storage.repair import repair
 
 
 def test_every_whole_entry_before_any_cut_is_rescued(gm):
@@ -11,9 +11,9 @@ def test_every_whole_entry_before_any_cut_is_rescued(gm):
     ends = [data.index(b'\n"%d":' % n) - 1 for n in range(2, 6)] + [len(data) - 4]
     for cut in range(ends[0], len(data) - 4, 7):
         gm.path.write_bytes(data[:cut])
-        book, report = repair(gm.path)
+        session_file, report = repair(gm.path)
         whole = sum(end <= cut for end in ends)
-        assert Session.open(book.path).log.entries == gm.session.log.entries[:whole]
+        assert Session.open(session_file.path).log.entries == gm.session.log.entries[:whole]
         assert "cut off" in " ".join(report)
         assert gm.path.read_bytes() == data[:cut]
 
@@ -21,8 +21,8 @@ def test_every_whole_entry_before_any_cut_is_rescued(gm):
 def test_entries_after_a_hole_are_rescued_and_the_loss_is_named(gm):
     gm("give krümel", "give leila", "chips +1", "undo")
     gm.path.write_bytes(gm.path.read_bytes().replace(b'"Riesenklappe"', b"\0" * 9))
-    book, report = repair(gm.path)
-    table = Session.open(book.path).show()
+    session_file, report = repair(gm.path)
+    table = Session.open(session_file.path).show()
     assert "Lost: entry 2." in report and "kept as notes: 3." in " ".join(report)
     assert (table["characters"][0]["counters"]["charges"], table["chips"]) == (1, 0)
 
@@ -30,7 +30,7 @@ def test_entries_after_a_hole_are_rescued_and_the_loss_is_named(gm):
 def test_a_file_without_its_start_is_read_by_its_entries(gm):
     gm("check leila 1")
     gm.path.write_bytes(gm.path.read_bytes()[60:])
-    assert Session.open(repair(gm.path).book.path).show() == gm.table
+    assert Session.open(repair(gm.path).file.path).show() == gm.table
 
 
 def test_a_foreign_file_has_nothing_to_rescue(gm):

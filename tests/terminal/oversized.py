@@ -4,7 +4,7 @@ import resource
 import zipfile
 from pathlib import Path
 
-_COVER = '{"format":1,"game":"fudge","title":"x","created":"2026-01-01T20:00:00+00:00"}'
+_META = '{"format":1,"game":"fudge","title":"x","created":"2026-01-01T20:00:00+00:00"}'
 _ENTRY = '{"time":"2026-01-01T20:00:00+00:00","line":"x","audience":"gm","events":[%s]}'
 
 
@@ -21,12 +21,12 @@ def _file(name, text="", size=None):
 
 def _session(*events):
     log = ",".join(f'"{n}":{_ENTRY % event}' for n, event in enumerate(events, 1))
-    return _file("big.json", f'{{"meta":{{"1":{_COVER}}},"log":{{{log}}}}}')
+    return _file("big.json", f'{{"meta":{{"1":{_META}}},"log":{{{log}}}}}')
 
 
 def _zip_bomb():
-    with zipfile.ZipFile("big.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
-        book.writestr("xl/sharedStrings.xml", " " * 50_000_000)
+    with zipfile.ZipFile("big.xlsx", "w", zipfile.ZIP_DEFLATED) as session_file:
+        session_file.writestr("xl/sharedStrings.xml", " " * 50_000_000)
     return "big.xlsx"
 
 

@@ -131,7 +131,7 @@ def test_watch_follows_live_and_sends_nothing_for_a_secret(gm, terminal):
 
 def test_a_fourth_game_plays_through_the_real_screen(terminal):
     start = (
-        f"import pasch_rules; pasch_rules.__path__.append({str(ROOT / 'tests/games')!r}); "
+        f"from pasch_rules import games; games.__path__.append({str(ROOT / 'tests/games')!r}); "
         "from pasch_tui.shell.main import main; main()"
     )
     shown = terminal("-c", start, "play", "x", "--game", "coins", program=sys.executable)

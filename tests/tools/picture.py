@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from unittest.mock import patch
 
 from pasch_sessions import campaign
-from pasch_tui.screens.stage import Stage
 from pasch_tui.screens.table import TableScreen
 from pasch_tui.settings import Settings
 from pasch_tui.terminal.app import PaschApp
+from pasch_tui.widgets.stack import ScreenStack
 from tests.tools import ROOT
 
 PICTURE = ROOT / "docs/screen.svg"
@@ -20,12 +20,12 @@ PICTURE = ROOT / "docs/screen.svg"
 async def picture():
     with patch.object(campaign, "now", lambda: datetime(2026, 1, 1, 20, 41, tzinfo=UTC)):
         session = campaign.demo("fudge").session
-    stage = Stage(Settings())
-    stage.open(TableScreen(stage, session))
+    stack = ScreenStack(Settings())
+    stack.open(TableScreen(stack, session))
     # Working the odds out first keeps the picture from depending on a thread.
-    stage.frame(80, 24)
-    stage.odds.finish()
-    app = PaschApp(stage)
+    stack.frame(80, 24)
+    stack.odds.finish()
+    app = PaschApp(stack)
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.pause()
         svg = app.export_screenshot(title="pasch demo", simplify=True)

@@ -1,8 +1,8 @@
 """Writes the pages that are made of the command and key records: `make docs`."""
 
+from pasch_rules.features import common as shared
 from pasch_rules.games import game_ids, load_game
-from pasch_rules.table import shared
-from pasch_rules.table.help import field_list
+from pasch_rules.prompt.help import field_list
 from pasch_tui.keys import BINDINGS
 from tests.tools import ROOT
 

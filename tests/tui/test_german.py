@@ -5,7 +5,7 @@ import pytest
 
 from pasch_rules import game_ids
 from pasch_sessions import campaign
-from pasch_tui.speech import use_language
+from pasch_tui.translation import use_language
 from tests.support import Desk, pasch
 from tests.tools import ROOT, messages
 

@@ -1,10 +1,10 @@
 import pytest
 
 from pasch_sessions import Session
-from pasch_sessions.book import Book
+from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.screens import replay
-from pasch_tui.screens.board import Board
 from pasch_tui.screens.replay import ReplayScreen
+from pasch_tui.widgets.board import Board
 from tests.support import Desk
 
 
@@ -22,7 +22,7 @@ def log(evening):
 
 
 def replaying(gm, players=False):
-    return Desk(lambda stage: ReplayScreen(stage, Board(Book.open(gm.path, True), players)))
+    return Desk(lambda stack: ReplayScreen(stack, Board(SessionFile.open(gm.path, True), players)))
 
 
 def test_keys_move_through_the_log(log):
@@ -84,13 +84,13 @@ def test_space_plays_at_the_chosen_pace(evening, monkeypatch):
     monkeypatch.setattr(replay, "monotonic", lambda: clock[0])
     desk.type(" ")
     clock[0] += 0.6
-    assert not desk.stage.tick()
+    assert not desk.stack.tick()
     desk.type("+")
     clock[0] += 0.6
-    assert desk.stage.tick() and "2/40" in desk.text
+    assert desk.stack.tick() and "2/40" in desk.text
     desk.type(" ")
     clock[0] += 9
-    assert not desk.stage.tick()
+    assert not desk.stack.tick()
 
 
 def test_a_fork_plays_on_in_a_new_file(evening):

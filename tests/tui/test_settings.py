@@ -1,8 +1,8 @@
 import pytest
 
-from pasch_tui.screens.stage import Stage
 from pasch_tui.settings import Settings, read_settings, settings_path
 from pasch_tui.themes import style_of, theme_names
+from pasch_tui.widgets.stack import ScreenStack
 from tests.support import Desk, pasch
 
 
@@ -33,9 +33,9 @@ def test_every_setting_is_read(encoding):
 )
 def test_a_mistake_is_named_and_the_default_applies(text, named):
     write(text)
-    stage = Stage(read_settings())
-    assert named in stage.said[0]
-    assert (stage.theme, stage.ascii, stage.keymap.label("undo")) == ("terminal", False, "^Z")
+    stack = ScreenStack(read_settings())
+    assert named in stack.said[0]
+    assert (stack.theme, stack.ascii, stack.keymap.label("undo")) == ("terminal", False, "^Z")
 
 
 def test_another_encoding_is_named():
@@ -45,7 +45,7 @@ def test_another_encoding_is_named():
 
 def test_a_chosen_theme_is_remembered_beside_the_users_comments(gm):
     write('# mine\n[keys]\nundo = "f2"\n')
-    assert Desk.at(gm.session).type("theme\nnord\n").stage.theme == "nord"
+    assert Desk.at(gm.session).type("theme\nnord\n").stack.theme == "nord"
     assert read_settings() == Settings(theme="nord", keys={"undo": ["f2"]})
     assert "# mine" in settings_path().read_text()
 

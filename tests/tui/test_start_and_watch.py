@@ -1,7 +1,7 @@
 import string
 
 from pasch_sessions import Session, library
-from pasch_sessions.book import Book
+from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.screens.start import StartScreen
 from pasch_tui.screens.watch import WatchScreen
 from tests.support import Desk
@@ -33,15 +33,15 @@ def test_the_next_evening_opens_on_last_time(gm):
 
 
 def watching(gm):
-    return Desk(lambda stage: WatchScreen(stage, Book.open(gm.path, read_only=True)))
+    return Desk(lambda stack: WatchScreen(stack, SessionFile.open(gm.path, read_only=True)))
 
 
 def test_watch_follows_and_forgets_what_was_undone(gm):
     desk = watching(gm)
     gm("tell It rains")
-    assert desk.stage.tick() and "It rains" in desk.text and "Riesenklappe" not in desk.text
+    assert desk.stack.tick() and "It rains" in desk.text and "Riesenklappe" not in desk.text
     gm("undo", "contest")
-    assert desk.stage.tick() and "It rains" not in desk.text and "%" not in desk.text
+    assert desk.stack.tick() and "It rains" not in desk.text and "%" not in desk.text
 
 
 def test_no_key_of_the_watch_writes_anything(gm, tmp_path):
@@ -53,15 +53,15 @@ def test_no_key_of_the_watch_writes_anything(gm, tmp_path):
     for first in ("end", "ctrl+r"):
         for key in keys:
             desk = watching(gm).press(first, key, "enter")
-            desk.stage.paste("note x\n")
-            assert not desk.stage.screens or "Riesenklappe" not in desk.text
+            desk.stack.paste("note x\n")
+            assert not desk.stack.screens or "Riesenklappe" not in desk.text
     assert files() == before
 
 
 def test_watch_waits_out_a_damaged_file_without_naming_it(gm):
     desk, data = watching(gm), gm.path.read_bytes()
     gm.path.write_bytes(data[:-20])
-    assert desk.stage.tick() and "waiting for the GM" in desk.text and ".json" not in desk.text
+    assert desk.stack.tick() and "waiting for the GM" in desk.text and ".json" not in desk.text
     gm.path.write_bytes(data)
     Session.open(gm.path).execute("tell Back again")
-    assert desk.stage.tick() and "Back again" in desk.text and "waiting" not in desk.text
+    assert desk.stack.tick() and "Back again" in desk.text and "waiting" not in desk.text

@@ -11,7 +11,7 @@ from platformdirs import user_config_path
 from pasch_rules import Refused
 from pasch_rules.language import N_, _
 from pasch_rules.text import clean
-from pasch_sessions import files
+from pasch_sessions.storage import files
 from pasch_tui.keys import BINDINGS, key_named
 
 LANGUAGES = ("en", "de")

@@ -4,9 +4,9 @@ from itertools import accumulate
 
 from pasch_rules.dice.notation import Dice
 from pasch_rules.dice.odds import Chances, Spread, fraction, margin, spread_of, uncertain
+from pasch_rules.display.elements import Answer, Bar, Element, Json
 from pasch_rules.language import _
 from pasch_rules.text import decimal, dotted, percent
-from pasch_rules.views import Answer, Bar, Element, Json
 
 _MOST_BARS = 40
 

@@ -5,19 +5,19 @@ from pathlib import Path
 
 from pasch_rules import Refused, limits
 from pasch_rules.language import _
-from pasch_sessions import files
-from pasch_sessions.book import Book, free_path
-from pasch_sessions.chronicle import Chronicle
 from pasch_sessions.export import recap, sheets
+from pasch_sessions.log_view import LogView
+from pasch_sessions.storage import files
+from pasch_sessions.storage.session_file import SessionFile, free_path
 
 
-def exported(book: Book, kind: str, players: bool) -> bytes:
-    chronicle = Chronicle(book.log, players)
+def exported(session_file: SessionFile, kind: str, players: bool) -> bytes:
+    log_view = LogView(session_file.log, players)
     if kind in {"csv", "roster"}:
         return sheets.as_csv(
-            sheets.log_rows(chronicle) if kind == "csv" else sheets.roster_rows(chronicle)
+            sheets.log_rows(log_view) if kind == "csv" else sheets.roster_rows(log_view)
         )
-    return (recap.html if kind == "html" else recap.markdown)(book.cover, chronicle).encode()
+    return (recap.html if kind == "html" else recap.markdown)(session_file.meta, log_view).encode()
 
 
 def write_export(path: Path, data: bytes) -> None:
@@ -47,14 +47,20 @@ def _is_session(path: Path) -> bool:
     return start.startswith(b"{") and (b'"meta"' in start or b'"audience"' in start)
 
 
-def export_from_table(book: Book, kind: str, players: bool, file: str | None) -> Path:
+def export_from_table(
+    session_file: SessionFile, kind: str, players: bool, file: str | None
+) -> Path:
     """It overwrites nothing. Without a name, the file goes into the current folder."""
     if file:
         path = files.typed_path(file)
         if os.path.isfile(path) and not _is_session(path):  # noqa: PTH113 - Path.is_file can raise
             raise Refused(_("{file} exists already.", file=path.name))
     else:
-        parts = [book.path.stem, *[_("roster")] * (kind == "roster"), *[_("players")] * players]
+        parts = [
+            session_file.path.stem,
+            *[_("roster")] * (kind == "roster"),
+            *[_("players")] * players,
+        ]
         path = free_path(Path(f"{'-'.join(parts)}.{'csv' if kind == 'roster' else kind}"))
-    write_export(path, exported(book, kind, players))
+    write_export(path, exported(session_file, kind, players))
     return path.absolute()

@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
+from pasch_rules.core.event import EventContext
+from pasch_rules.core.fields import CONSEQUENCE
+from pasch_rules.core.table import SIDES, Character
+from pasch_rules.features.contests.events import open_contest
+from pasch_rules.features.sheets.lists import hook_lines
 from pasch_rules.language import _, language
-from pasch_rules.table.cards import card, headline, side_name
-from pasch_rules.table.contest_events import open_contest
-from pasch_rules.table.event import Scene
-from pasch_rules.table.fields import CONSEQUENCE
-from pasch_rules.table.remarks import hook_lines
-from pasch_rules.table.state import SIDES, Character
 from pasch_rules.text import dotted
-from pasch_sessions.chronicle import Chronicle
-from pasch_sessions.format import Cover
+from pasch_rules.views.cards import card, headline, side_name
+from pasch_sessions.log_view import LogView
+from pasch_sessions.storage.format import Meta
 
 
-class Line(NamedTuple):
+class Item(NamedTuple):
     text: str
     lead: str = ""
     kind: str = ""
@@ -22,22 +22,22 @@ class Line(NamedTuple):
 
 class Section(NamedTuple):
     title: str
-    lines: list[Line]
+    lines: list[Item]
     remark: str = ""
 
 
-def _cast(chronicle: Chronicle) -> list[Section]:
+def _cast(log_view: LogView) -> list[Section]:
     """Everyone who was at the table, as they last stood, and without the damage of the moment."""
-    log, seen = chronicle.log, dict[int, Character]()
+    log, seen = log_view.log, dict[int, Character]()
     moments = [
         log.earlier(n) for n in log.story() if any(e.topic == "roster" for e in log[n].events)
     ]
     for moment in [*moments, len(log)]:
-        seen |= chronicle.table(moment).characters
+        seen |= log_view.table(moment).characters
     sections = []
     for side in SIDES:
         lines = [
-            Line(log.game.sheet.write(c, whole=True), c.name)
+            Item(log.game.sheet.write(c, whole=True), c.name)
             for c in seen.values()
             if c.side == side
         ]
@@ -45,30 +45,30 @@ def _cast(chronicle: Chronicle) -> list[Section]:
     return sections
 
 
-def _chapters(chronicle: Chronicle) -> list[Section]:
-    log, sections = chronicle.log, [Section(_("The beginning"), [])]
-    for number in chronicle.story():
-        for event, scene in chronicle.scenes(number):
+def _chapters(log_view: LogView) -> list[Section]:
+    log, sections = log_view.log, [Section(_("The beginning"), [])]
+    for number in log_view.story():
+        for event, context in log_view.in_context(number):
             if event.topic == "chapter":
-                marker = next(iter(event.tell(scene)))
+                marker = next(iter(event.tell(context)))
                 sections.append(Section(marker.text, [], marker.outcome))
             secret = _("secret") if getattr(event, "secret", False) else ""
             sections[-1].lines.extend(
-                Line(text, secret, event.topic) for text in event.recap(scene)
+                Item(text, secret, event.topic) for text in event.recap(context)
             )
-    last = Scene(log.game, log.now.table, log.now.table, chronicle.players)
-    sections[-1].lines.extend(Line(text, kind="contest") for text in open_contest(last))
+    last = EventContext(log.game, log.now.table, log.now.table, log_view.players)
+    sections[-1].lines.extend(Item(text, kind="contest") for text in open_contest(last))
     # Who sat down before the first chapter is in the cast already.
     return sections if any(line.kind != "roster" for line in sections[0].lines) else sections[1:]
 
 
-def _ending(chronicle: Chronicle) -> list[Section]:
-    game, table = chronicle.log.game, chronicle.table(len(chronicle.log))
+def _ending(log_view: LogView) -> list[Section]:
+    game, table = log_view.log.game, log_view.table(len(log_view.log))
     everyone = table.characters.values()
-    consequences = [Line(text, c.name) for c in everyone for text in c.texts(CONSEQUENCE.name)]
-    hooks = [Line(text) for character in everyone for text in hook_lines(character)]
+    consequences = [Item(text, c.name) for c in everyone for text in c.texts(CONSEQUENCE.name)]
+    hooks = [Item(text) for character in everyone for text in hook_lines(character)]
     counters = [
-        Line(dotted(*badges), c.name)
+        Item(dotted(*badges), c.name)
         for c in everyone
         if c.side == "party" or any(c.counters.values())
         if (badges := card(game, table, c).badges)
@@ -76,16 +76,16 @@ def _ending(chronicle: Chronicle) -> list[Section]:
     sections = [
         Section(_("Open consequences"), consequences),
         Section(_("Story hooks"), hooks),
-        Section(_("At the end"), [*counters, Line(dotted(*headline(game, table)), _("GM"))]),
+        Section(_("At the end"), [*counters, Item(dotted(*headline(game, table)), _("GM"))]),
     ]
     return [section for section in sections if section.lines]
 
 
-def _render(template: str, cover: Cover, chronicle: Chronicle) -> str:
+def _render(template: str, meta: Meta, log_view: LogView) -> str:
     from jinja2 import Environment, PackageLoader
 
-    story, log = chronicle.story(), chronicle.log
-    played = log[story[0]].time if story else cover.created
+    story, log = log_view.story(), log_view.log
+    played = log[story[0]].time if story else meta.created
     pages = Environment(
         loader=PackageLoader("pasch_sessions.export"),
         autoescape=True,
@@ -94,23 +94,23 @@ def _render(template: str, cover: Cover, chronicle: Chronicle) -> str:
     )
     return pages.get_template(template).render(
         language=language(),
-        title=cover.title,
+        title=meta.title,
         subtitle=dotted(
             _(log.game.title),
-            cover.campaign,
+            meta.campaign,
             played.strftime(_("%Y-%m-%d")),
-            "" if chronicle.players else _("the GM's copy, with secrets"),
+            "" if log_view.players else _("the GM's copy, with secrets"),
         ),
-        sections=[*_cast(chronicle), *_chapters(chronicle), *_ending(chronicle)],
+        sections=[*_cast(log_view), *_chapters(log_view), *_ending(log_view)],
     )
 
 
-def html(cover: Cover, chronicle: Chronicle) -> str:
-    return _render("page.html", cover, chronicle) + "\n"
+def html(meta: Meta, log_view: LogView) -> str:
+    return _render("page.html", meta, log_view) + "\n"
 
 
-def markdown(cover: Cover, chronicle: Chronicle) -> str:
+def markdown(meta: Meta, log_view: LogView) -> str:
     from markdownify import markdownify
 
-    page = _render("recap.html", cover, chronicle)
+    page = _render("recap.html", meta, log_view)
     return markdownify(page, heading_style="atx", bullets="-", escape_misc=True).strip() + "\n"

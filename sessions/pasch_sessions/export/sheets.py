@@ -5,12 +5,12 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from pasch_rules.commands.tokens import quote
+from pasch_rules.core.house import show_word
+from pasch_rules.features.roster.commands import COPIES
 from pasch_rules.language import _, spoken
-from pasch_rules.table.cards import side_name
-from pasch_rules.table.house import show_word
-from pasch_rules.table.roster import COPIES
-from pasch_sessions.chronicle import Chronicle
+from pasch_rules.parsing.tokens import quote
+from pasch_rules.views.cards import side_name
+from pasch_sessions.log_view import LogView
 
 # A spreadsheet would run a cell that starts like this. The importer takes the guard off again.
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -27,21 +27,21 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def log_rows(chronicle: Chronicle) -> Iterator[list[object]]:
-    log, gm = chronicle.log, not chronicle.players
+def log_rows(log_view: LogView) -> Iterator[list[object]]:
+    log, gm = log_view.log, not log_view.players
     head = [_("Time"), _("Chapter"), _("Who"), _("What"), _("Dice"), _("Outcome")]
     yield [_("Entry"), *head, _("Audience"), _("Command")] if gm else [*head]
-    for number in chronicle.story():
+    for number in log_view.story():
         entry = log[number]
-        for row in chronicle.passage(number).rows:
+        for row in log_view.entry_view(number).rows:
             dice = " ".join(row.dice.split())
             time, chapter = f"{entry.time:%Y-%m-%d %H:%M:%S}", log.table(number).chapter
             cells = [time, chapter, row.who, row.text, dice, row.outcome.removeprefix("= ")]
             yield [number, *cells, entry.audience, entry.line] if gm else cells
 
 
-def roster_rows(chronicle: Chronicle) -> Iterator[list[object]]:
-    game, table = chronicle.log.game, chronicle.table(len(chronicle.log))
+def roster_rows(log_view: LogView) -> Iterator[list[object]]:
+    game, table = log_view.log.game, log_view.table(len(log_view.log))
     everyone = table.characters.values()
     fields = [f for f in game.fields if not f.is_list and any(f.name in c.values for c in everyone)]
     yield [_("Name"), _("Side"), _("Sheet"), *(spoken(f.name, f.german).title() for f in fields)]

@@ -1,18 +1,20 @@
 """Characters as people keep them: in notes, CSV, TSV or a workbook. All come in, or none."""
 
 from pasch_rules import Refused, limits
+from pasch_rules.core.game import CommandContext
+from pasch_rules.features.roster.arrivals import arrive
+from pasch_rules.features.roster.events import Arrived
 from pasch_rules.language import _
-from pasch_rules.table.arrivals import arrive
-from pasch_rules.table.game import Turn
-from pasch_rules.table.roster_events import Arrived
-from pasch_sessions import files
 from pasch_sessions.importing import columns, grids, notes
 from pasch_sessions.importing.roster import Roster
+from pasch_sessions.storage import files
 
 
-def imported(turn: Turn, file: str, pasted: str | None = None) -> tuple[Arrived, list[str]]:
+def imported(
+    context: CommandContext, file: str, pasted: str | None = None
+) -> tuple[Arrived, list[str]]:
     """Who comes in, and what the GM should know about how the file was read."""
-    roster = Roster(turn)
+    roster = Roster(context)
     if pasted is not None:
         _read_text(roster, pasted, "")
     else:
@@ -29,7 +31,7 @@ def imported(turn: Turn, file: str, pasted: str | None = None) -> tuple[Arrived,
         raise Refused(
             _("No character was found. Write Name: sheet, or a table with a column Name.")
         )
-    return arrive(turn, roster.drafts), roster.remarks()
+    return arrive(context, roster.drafts), roster.remarks()
 
 
 def _read_text(roster: Roster, text: str, suffix: str) -> None:

@@ -4,11 +4,11 @@ import re
 from itertools import islice
 
 from pasch_rules import Refused, limits
-from pasch_rules.commands.names import is_one_of
+from pasch_rules.core.fields import NOTE, Field
+from pasch_rules.core.table import Side
+from pasch_rules.features.roster.arrivals import Draft
 from pasch_rules.language import _
-from pasch_rules.table.arrivals import Draft
-from pasch_rules.table.fields import NOTE, Field
-from pasch_rules.table.state import Side
+from pasch_rules.parsing.names import is_one_of
 from pasch_rules.text import cited, must_fit_a_line
 from pasch_sessions.importing.grids import NAME, Rows
 from pasch_sessions.importing.roster import Roster, is_among, naming, side_named, words

@@ -95,8 +95,8 @@ def workbook(data: bytes, name: str) -> list[tuple[str, Rows]]:
                 _("{file} unpacks to more than {n} MB.", file=name, n=_UNPACKED_BYTES // 10**6)
             )
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return [(_cell(sheet.title), _sheet_rows(sheet)) for sheet in book.worksheets]
+            session_file = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            return [(_cell(sheet.title), _sheet_rows(sheet)) for sheet in session_file.worksheets]
     except Refused:
         raise
     # openpyxl lets through whatever its zip and XML readers raise.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from pasch_rules import Refused, limits
-from pasch_rules.commands.tokens import tokenize, unquote
+from pasch_rules.core.table import Side
+from pasch_rules.features.roster.arrivals import Draft
 from pasch_rules.language import _
-from pasch_rules.table.arrivals import Draft
-from pasch_rules.table.state import Side
+from pasch_rules.parsing.tokens import tokenize, unquote
 from pasch_rules.text import cited, clean
 from pasch_sessions.importing.roster import Roster, naming, side_named
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pasch_rules import Refused, limits
-from pasch_rules.commands.names import spellings
-from pasch_rules.commands.tokens import unquote
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.table import Side
+from pasch_rules.features.roster.arrivals import Draft
+from pasch_rules.features.roster.commands import COPIES, copies_in
 from pasch_rules.language import _, ngettext
-from pasch_rules.table.arrivals import Draft
-from pasch_rules.table.game import Turn
-from pasch_rules.table.roster import COPIES, copies_in
-from pasch_rules.table.state import Side
+from pasch_rules.parsing.names import spellings
+from pasch_rules.parsing.tokens import unquote
 from pasch_rules.text import listing
 
 
@@ -47,12 +47,12 @@ def naming(place: str) -> Iterator[None]:
 
 
 class Roster:
-    def __init__(self, turn: Turn) -> None:
-        self.game = turn.game
+    def __init__(self, context: CommandContext) -> None:
+        self.game = context.game
         self.drafts: list[Draft] = []
         self.noted: list[str] = []
         self.skipped: list[str] = []
-        self._usual: Side = "opponents" if turn.secret else "party"
+        self._usual: Side = "opponents" if context.secret else "party"
         self._sideless = False
 
     def add(self, draft: Draft, side: Side | None) -> None:

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from pasch_rules.commands.record import command
-from pasch_rules.table import shared
-from pasch_rules.table.event import Event, Roll
-from pasch_rules.table.game import Game
-from pasch_rules.table.sheet import SheetFormat
-from pasch_rules.table.who import WHO, trait_of
-from pasch_rules.views import Choice, Question, Row, Step
+from pasch_rules.core.event import Event, Roll
+from pasch_rules.core.game import Game
+from pasch_rules.core.sheet import SheetFormat
+from pasch_rules.display.elements import Choice, Question, Row, Step
+from pasch_rules.features import common as shared
+from pasch_rules.features.roster.who import WHO, trait_of
+from pasch_rules.parsing.record import command
 
 
 class Tossed(Roll, frozen=True, tag="toss"):
@@ -24,15 +24,15 @@ class Tossed(Roll, frozen=True, tag="toss"):
     def report(self, table):
         return {"heads": self.coins.count("H")}
 
-    def tell(self, scene):
-        yield Row("tosses", scene.name(self.who), self.coins, f"{self.coins.count('H')} heads")
+    def tell(self, context):
+        yield Row("tosses", context.name(self.who), self.coins, f"{self.coins.count('H')} heads")
 
 
 class Pocketed(Event, frozen=True, tag="pocket"):
     def apply(self, table):
         return replace(table, play=None)
 
-    def tell(self, scene):
+    def tell(self, context):
         yield Row("The coins are pocketed")
 
 
@@ -44,8 +44,8 @@ class Pocketed(Event, frozen=True, tag="pocket"):
     examples=["toss leila nerve"],
     waits=True,
 )
-def toss(turn, who, trait):
-    return [Tossed(who.id, " ".join(turn.dice.choices("HT", k=who.rank(trait))))]
+def toss(context, who, trait):
+    return [Tossed(who.id, " ".join(context.dice.choices("HT", k=who.rank(trait))))]
 
 
 @command(
@@ -55,7 +55,7 @@ def toss(turn, who, trait):
     given=["toss leila nerve"],
     unavailable=lambda table: None if table.play else "No coins lie on the table.",
 )
-def pocket(turn):
+def pocket(context):
     return [Pocketed()]
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from pasch_rules.table.sheet import split_sheet
+from pasch_rules.core.sheet import split_sheet
+from pasch_rules.display.elements import Card, Skill, Track
 from pasch_rules.text import dotted
-from pasch_rules.views import Card, Skill, Track
 from pasch_tui.draw.lines import Line, fitted, flowed, indented, padded, shorten, size, wrapped
 
 HEAD, BADGES, REMARKS, SHEET, FULL = range(5)

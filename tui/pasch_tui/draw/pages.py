@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from pasch_rules.views import Bar, Element, Grid, Heading, Pair, Row
+from pasch_rules.display.elements import Bar, Element, Grid, Heading, Pair, Row
 from pasch_tui.draw.lines import Line, indented, padded, wrapped
 
 _LONGEST_BAR = 50

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
+from pasch_rules.display.elements import Card
 from pasch_rules.language import _
 from pasch_rules.text import listing
-from pasch_rules.views import Card
 from pasch_tui.draw.boxes import out_of_sight
 from pasch_tui.draw.cards import BADGES, FULL, HEAD, REMARKS, SHEET, Columns, card_lines
 from pasch_tui.draw.lines import Line, cropped, highlighted

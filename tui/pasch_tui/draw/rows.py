@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len
 
-from pasch_rules.views import Row
+from pasch_rules.display.elements import Row
 from pasch_tui.draw.lines import Line, fitted, indented, shorten, size, wrapped
 
 _FEW = 8

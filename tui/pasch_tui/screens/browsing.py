@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from pasch_rules import Refused
 from pasch_rules.language import _
 from pasch_rules.text import cited
-from pasch_tui.screens.board import Board
-from pasch_tui.screens.editor import Editor
-from pasch_tui.screens.stage import Actions, Screen, Stage
+from pasch_tui.widgets.board import Board
+from pasch_tui.widgets.editor import Editor
+from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
 
 class Browsing(Screen):
     # The way that a search goes.
     direction = 1
 
-    def __init__(self, stage: Stage, board: Board) -> None:
-        super().__init__(stage)
+    def __init__(self, stack: ScreenStack, board: Board) -> None:
+        super().__init__(stack)
         self.board = board
         self.numbers: Sequence[int] = ()
         self.index = 0
@@ -32,9 +32,9 @@ class Browsing(Screen):
 
     def gather(self, at: int, undone: bool) -> None:
         """List the entries, and go to this one or the one before it."""
-        chronicle = self.board.chronicle
-        self.counting = set(chronicle.story()) if undone else None
-        self.numbers = self.chosen(chronicle.with_undone() if undone else chronicle.story())
+        log_view = self.board.log_view
+        self.counting = set(log_view.story()) if undone else None
+        self.numbers = self.chosen(log_view.with_undone() if undone else log_view.story())
         self.go_to_entry(at)
 
     def chosen(self, numbers: list[int]) -> list[int]:
@@ -47,7 +47,7 @@ class Browsing(Screen):
         self.go(bisect_right(self.numbers, number) - 1)
 
     def _to_chapter(self, step: int) -> None:
-        end, is_chapter = len(self.numbers) - 1 if step > 0 else 0, self.board.chronicle.is_chapter
+        end, is_chapter = len(self.numbers) - 1 if step > 0 else 0, self.board.log_view.is_chapter
         indexes = range(self.index + step, end + step, step)
         self.go(next((index for index in indexes if is_chapter(self.numbers[index])), end))
 
@@ -57,7 +57,7 @@ class Browsing(Screen):
             raise Refused(_("Nothing has been searched for yet."))
         for distance in range(skip, len(self.numbers) + skip):
             index = (self.index + step * distance) % len(self.numbers)
-            if self.board.chronicle.mentions(self.numbers[index], self._wanted):
+            if self.board.log_view.mentions(self.numbers[index], self._wanted):
                 self.index = index
                 return
         raise Refused(_("{text} is not in the log.", text=cited(self._wanted)))
@@ -81,7 +81,7 @@ class Browsing(Screen):
             "next_match": lambda: self._to_match(self.direction),
             "previous_match": lambda: self._to_match(-self.direction),
             **({} if self.board.players else undone),
-            "back": self.stage.close,
+            "back": self.stack.close,
         }
 
     def press(self, key: str) -> bool:

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 
 from pasch_rules import Refused
-from pasch_rules.commands.names import same
 from pasch_rules.games import game_ids, load_game
 from pasch_rules.language import N_, _
+from pasch_rules.parsing.names import same
 from pasch_sessions import campaign, library
-from pasch_sessions.book import Book, free_path, now
 from pasch_sessions.session import Session
+from pasch_sessions.storage.session_file import SessionFile, free_path, now
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed
 from pasch_tui.draw.lines import Frame, Line, selection
-from pasch_tui.screens.editor import Editor
-from pasch_tui.screens.stage import Actions, Screen, Stage
+from pasch_tui.widgets.editor import Editor
+from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
 
 class NamingScreen(Screen):
@@ -20,11 +20,14 @@ class NamingScreen(Screen):
     labels = {"open": N_("begin"), "down": N_("another game")}
 
     def __init__(
-        self, stage: Stage, begin: Callable[[Session], None], earlier: Book | None = None
+        self,
+        stack: ScreenStack,
+        begin: Callable[[Session], None],
+        earlier: SessionFile | None = None,
     ) -> None:
-        super().__init__(stage)
+        super().__init__(stack)
         self._begin, self.earlier = begin, earlier
-        self.games, self.index = [earlier.cover.game] if earlier else game_ids(), 0
+        self.games, self.index = [earlier.meta.game] if earlier else game_ids(), 0
         self.editor = Editor()
         today = free_path(library.home() / f"{now():%Y-%m-%d}.json").stem
         self.usual = library.following_name(earlier.path) if earlier else today
@@ -35,9 +38,9 @@ class NamingScreen(Screen):
             if same(name, path.stem):
                 raise Refused(_("{file} exists already.", file=name))
         if self.earlier:
-            book = campaign.next_evening(self.earlier, path)
-            book.save()
-            self._begin(Session(book))
+            session_file = campaign.next_evening(self.earlier, path)
+            session_file.save()
+            self._begin(Session(session_file))
         else:
             self._begin(Session.create(path, self.games[self.index]))
 
@@ -46,7 +49,7 @@ class NamingScreen(Screen):
 
     def actions(self) -> Actions:
         moves = {"up": lambda: self._move(-1), "down": lambda: self._move(1)}
-        return {"open": self._create, "back": self.stage.close} | ({} if self.earlier else moves)
+        return {"open": self._create, "back": self.stack.close} | ({} if self.earlier else moves)
 
     def press(self, key: str) -> bool:
         return self.editor.press(key) or super().press(key)
@@ -60,6 +63,6 @@ class NamingScreen(Screen):
         typed, column = self.editor.line(" > ", width)
         typed += [(self.usual, "dim")] * (not self.editor.text)
         asking: Line = [(" " + _("Type a name, or take this one."), "")]
-        foot = [*(self.stage.message(width) or [asking]), typed, self.footer(width)]
+        foot = [*(self.stack.message(width) or [asking]), typed, self.footer(width)]
         panel = Panel(_("Next evening") if self.earlier else _("New session"), lines, focused=True)
         return Frame([*boxed(panel, width, height - len(foot)), *foot], (column, height - 2))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from pasch_rules.commands.names import fit
 from pasch_rules.language import _
+from pasch_rules.parsing.names import fit
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed
 from pasch_tui.draw.lines import Frame, Line, at_most, indented, padded, selection, wrapped
-from pasch_tui.screens.editor import Editor
-from pasch_tui.screens.stage import Actions, Screen, Stage
+from pasch_tui.widgets.editor import Editor
+from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
 
 class Pick(NamedTuple):
@@ -32,8 +32,8 @@ def window(count: int, selected: int, height: int) -> range:
 class Picker(Screen):
     shown = ("open", "back", "quit")
 
-    def __init__(self, stage: Stage, title: str, picks: Sequence[Pick]) -> None:
-        super().__init__(stage)
+    def __init__(self, stack: ScreenStack, title: str, picks: Sequence[Pick]) -> None:
+        super().__init__(stack)
         self.title, self.picks = title, picks
         self.editor, self.index = Editor(), 0
 
@@ -54,13 +54,13 @@ class Picker(Screen):
 
     def _take(self) -> None:
         if found := self.found():
-            self.stage.close()
+            self.stack.close()
             found[self.index].take()
 
     def actions(self) -> Actions:
         return {
             "open": self._take,
-            "back": self.stage.close,
+            "back": self.stack.close,
             "up": lambda: self._move(-1),
             "down": lambda: self._move(1),
             "page_up": lambda: self._move(-10),

@@ -3,19 +3,19 @@
 from time import monotonic
 
 from pasch_rules import Refused
+from pasch_rules.display.elements import Pair
 from pasch_rules.language import _, ngettext
 from pasch_rules.text import decimal, dotted
-from pasch_rules.views import Pair
 from pasch_sessions.campaign import fork
 from pasch_sessions.session import Session
 from pasch_tui.draw.boxes import Panel
 from pasch_tui.draw.lines import Frame, Line
 from pasch_tui.draw.timeline import timeline
-from pasch_tui.screens.board import Board, View
 from pasch_tui.screens.browsing import Browsing
-from pasch_tui.screens.pager import PageScreen
 from pasch_tui.screens.roster import RosterScreen
-from pasch_tui.screens.stage import Actions, Stage
+from pasch_tui.widgets.board import Board, View
+from pasch_tui.widgets.pager import PageScreen
+from pasch_tui.widgets.stack import Actions, ScreenStack
 
 # Seconds a step.
 _PACES = (8.0, 4.0, 2.0, 1.0, 0.5, 0.2, 0.1)
@@ -24,27 +24,27 @@ _PACES = (8.0, 4.0, 2.0, 1.0, 0.5, 0.2, 0.1)
 class ReplayScreen(Browsing):
     shown = ("help", "right", "play", "next_chapter", "search", "fork", "undone", "back")
 
-    def __init__(self, stage: Stage, board: Board, at: int = 0) -> None:
-        super().__init__(stage, board)
+    def __init__(self, stack: ScreenStack, board: Board, at: int = 0) -> None:
+        super().__init__(stack, board)
         self.pace, self.typed = _PACES.index(1.0), ""
         # When the next step is due, while it plays.
         self.due: float | None = None
-        self.gather(at, undone=bool(at) and at not in board.chronicle.story())
+        self.gather(at, undone=bool(at) and at not in board.log_view.story())
 
     def gather(self, at: int, undone: bool) -> None:
         super().gather(at, undone)
-        is_chapter = self.board.chronicle.is_chapter
+        is_chapter = self.board.log_view.is_chapter
         self._chapters = [index for index, number in enumerate(self.numbers) if is_chapter(number)]
 
     def actions(self) -> Actions:
-        stage = self.stage
+        stack = self.stack
         return {
             "right": lambda: self.go(self.index + 1),
             "left": lambda: self.go(self.index - 1),
             "play": self._play,
             "faster": lambda: self._set_pace(1),
             "slower": lambda: self._set_pace(-1),
-            "roster": lambda: stage.open(RosterScreen(stage, self.board, lambda: self.at)),
+            "roster": lambda: stack.open(RosterScreen(stack, self.board, lambda: self.at)),
             **({} if self.board.players else {"fork": self._fork}),
             **super().actions(),
             "help": self._help,
@@ -52,7 +52,7 @@ class ReplayScreen(Browsing):
 
     def _help(self) -> None:
         page = [*self.key_help(), Pair("0-9", _("Type a number and Enter to go there"))]
-        self.stage.open(PageScreen(self.stage, _("Replay"), page))
+        self.stack.open(PageScreen(self.stack, _("Replay"), page))
 
     def press(self, key: str) -> bool:
         if not self.search and key.isascii() and key.isdigit():
@@ -70,7 +70,7 @@ class ReplayScreen(Browsing):
         """The players count only the steps that they see."""
         if self.board.players:
             return self.index + bool(self.numbers), len(self.numbers)
-        return self.at, len(self.board.book.log)
+        return self.at, len(self.board.file.log)
 
     def _jump(self, number: int) -> None:
         if number > (last := self._place()[1]):
@@ -92,12 +92,12 @@ class ReplayScreen(Browsing):
     def _fork(self) -> None:
         from pasch_tui.screens.table import TableScreen
 
-        book = fork(self.board.book, self.at)
-        self.stage.screens = [TableScreen(self.stage, Session(book))]
-        self.stage.say(_("This is a new session: {name}", name=book.path.stem), "good")
+        session_file = fork(self.board.file, self.at)
+        self.stack.screens = [TableScreen(self.stack, Session(session_file))]
+        self.stack.say(_("This is a new session: {name}", name=session_file.path.stem), "good")
 
     def tick(self) -> bool:
-        if self.due is None or monotonic() < self.due or self.stage.screens[-1] is not self:
+        if self.due is None or monotonic() < self.due or self.stack.screens[-1] is not self:
             return False
         self.go(self.index + 1)
         ended = self.index >= len(self.numbers) - 1
@@ -110,10 +110,10 @@ class ReplayScreen(Browsing):
         if self.typed:
             line = " " + _("Go to {n}", n=self.typed)
             return [(line, "key")], len(line)
-        log = self.board.book.log
+        log = self.board.file.log
         pace = _("{n} s a step", n=decimal(_PACES[self.pace]))
         line = log[self.at].line if self.at and not self.board.players else ""
-        question = log.game.question(self.board.chronicle.table(self.at))
+        question = log.game.question(self.board.log_view.table(self.at))
         state = dotted(_("playing") if self.due else _("paused"), pace)
         return [
             (f" {state}  ", "dim"),
@@ -130,9 +130,9 @@ class ReplayScreen(Browsing):
 
         status, column = self._status(width)
         bar = timeline(self.index, len(self.numbers), self._chapters, f"{place}/{last}", width)
-        foot = [bar, *(self.stage.message(width) or [status]), self.footer(width)]
+        foot = [bar, *(self.stack.message(width) or [status]), self.footer(width)]
         # A foe's track can change in an entry that the players do not see.
-        at = len(board.book.log) if place == last else self.at
+        at = len(board.file.log) if place == last else self.at
         view = View(at, self.at, state=(_("Replay"), "key"))
         lines = board.lines(view, width, height, foot, log)
         return Frame(lines, None if column is None else (column, len(lines) - 2))

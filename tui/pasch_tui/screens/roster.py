@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from pasch_rules.core.table import SIDES, Character
 from pasch_rules.language import N_, _
-from pasch_rules.table.cards import sheet_page
-from pasch_rules.table.state import SIDES, Character
+from pasch_rules.views.cards import sheet_page
 from pasch_tui.draw.lines import Frame
-from pasch_tui.screens.board import Board, View
-from pasch_tui.screens.pager import Pager, PageScreen
-from pasch_tui.screens.stage import Actions, Screen, Stage
+from pasch_tui.widgets.board import Board, View
+from pasch_tui.widgets.pager import Pager, PageScreen
+from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
 _FAR = 10**6
 
@@ -17,13 +17,13 @@ class RosterScreen(Screen):
     shown = ("help", "down", "right", "open", "back")
     labels = {"open": N_("full sheet"), "right": N_("other side")}
 
-    def __init__(self, stage: Stage, board: Board, at: Callable[[], int]) -> None:
-        super().__init__(stage)
+    def __init__(self, stack: ScreenStack, board: Board, at: Callable[[], int]) -> None:
+        super().__init__(stack)
         self.board, self._at = board, at
         self.side, self.index = 0, 0
 
     def _column(self) -> list[Character]:
-        table = self.board.chronicle.table(self._at())
+        table = self.board.log_view.table(self._at())
         self.side = self.side if table.side(SIDES[self.side]) else 1 - self.side
         column = sorted(table.side(SIDES[self.side]), key=lambda c: c.hidden or c.absent)
         self.index = max(min(self.index, len(column) - 1), 0)
@@ -37,13 +37,13 @@ class RosterScreen(Screen):
         self._column()
 
     def _sheet(self) -> Pager:
-        who, game = self._selected(), self.board.book.log.game
+        who, game = self._selected(), self.board.file.log.game
         if who is None:
             return Pager(_("Sheet"), [_("Nobody is at the table yet.")])
-        return Pager(_("Sheet"), sheet_page(game, self.board.chronicle.table(self._at()), who))
+        return Pager(_("Sheet"), sheet_page(game, self.board.log_view.table(self._at()), who))
 
     def actions(self) -> Actions:
-        stage = self.stage
+        stack = self.stack
         return {
             "up": lambda: self._move(-1),
             "down": lambda: self._move(1),
@@ -53,20 +53,20 @@ class RosterScreen(Screen):
             "page_down": lambda: self._move(8),
             "first": lambda: self._move(-_FAR),
             "last": lambda: self._move(_FAR),
-            "open": lambda: stage.open(PageScreen(stage, _("Sheet"), self._sheet().page)),
-            "help": lambda: stage.open(PageScreen(stage, _("Rosters"), self.key_help())),
-            "roster": stage.close,
-            "back": stage.close,
+            "open": lambda: stack.open(PageScreen(stack, _("Sheet"), self._sheet().page)),
+            "help": lambda: stack.open(PageScreen(stack, _("Rosters"), self.key_help())),
+            "roster": stack.close,
+            "back": stack.close,
         }
 
     def paste(self, text: str) -> None:
-        self.stage.close()
-        self.stage.paste(text)
+        self.stack.close()
+        self.stack.paste(text)
 
     def tick(self) -> bool:
-        return self.stage.screens[-2].tick()
+        return self.stack.screens[-2].tick()
 
     def frame(self, width: int, height: int) -> Frame:
-        who, foot = self._selected(), [*self.stage.message(width), self.footer(width)]
+        who, foot = self._selected(), [*self.stack.message(width), self.footer(width)]
         view = View(self._at(), selected=who.id if who else None)
         return Frame(self.board.lines(view, width, height, foot, self._sheet().panel))

@@ -8,18 +8,18 @@ from pasch_rules import Refused
 from pasch_rules.games import game_ids, load_game
 from pasch_rules.language import _
 from pasch_sessions import campaign, library
-from pasch_sessions.book import Book
 from pasch_sessions.library import Evening
 from pasch_sessions.session import Session
+from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed
 from pasch_tui.draw.lines import Frame, Line, padded, selection
-from pasch_tui.screens.board import Board
 from pasch_tui.screens.naming import NamingScreen
-from pasch_tui.screens.pager import PageScreen
 from pasch_tui.screens.picker import window
 from pasch_tui.screens.replay import ReplayScreen
-from pasch_tui.screens.stage import Actions, Screen, Stage
 from pasch_tui.screens.table import TableScreen
+from pasch_tui.widgets.board import Board
+from pasch_tui.widgets.pager import PageScreen
+from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
 
 class Item(NamedTuple):
@@ -34,10 +34,10 @@ class Item(NamedTuple):
 class StartScreen(Screen):
     shown = ("help", "open", "new", "demo", "next_evening", "replay", "quit")
 
-    def __init__(self, stage: Stage) -> None:
-        super().__init__(stage)
-        shelf = library.shelf()
-        latest = next((evenings[0] for evenings in shelf.campaigns.values()), None)
+    def __init__(self, stack: ScreenStack) -> None:
+        super().__init__(stack)
+        overview = library.overview()
+        latest = next((evenings[0] for evenings in overview.campaigns.values()), None)
         new = Item(_("New session"), _("an empty table"), self._new)
         demos = [
             Item(_("Demo"), _(load_game(game).title), partial(self._demo, game))
@@ -51,17 +51,17 @@ class StartScreen(Screen):
                 Item(_("Next evening"), after, self._next_evening, latest),
                 *(new, *demos),
             ]
-        for title, evenings in shelf.campaigns.items():
+        for title, evenings in overview.campaigns.items():
             self.items += [Item(""), Item(title)]
             self.items += [Item(e.name, e.about, partial(self._play, e), e) for e in evenings]
-        if shelf.unreadable:
+        if overview.unreadable:
             self.items += [Item(""), Item(_("Unreadable"))]
-            for name, cause in shelf.unreadable.items():
-                self.items.append(Item(name, cause, partial(stage.say, cause, "bad")))
+            for name, cause in overview.unreadable.items():
+                self.items.append(Item(name, cause, partial(stack.say, cause, "bad")))
         self.index = 0
 
     def _sit_down(self, session: Session, suggestions: list[str] | None = None) -> None:
-        self.stage.screens = [TableScreen(self.stage, session, suggestions or ())]
+        self.stack.screens = [TableScreen(self.stack, session, suggestions or ())]
 
     def _play(self, evening: Evening) -> None:
         self._sit_down(Session.open(evening.path))
@@ -70,22 +70,22 @@ class StartScreen(Screen):
         self._sit_down(*campaign.demo(game))
 
     def _new(self) -> None:
-        self.stage.open(NamingScreen(self.stage, self._sit_down))
+        self.stack.open(NamingScreen(self.stack, self._sit_down))
 
-    def _selected(self) -> Book:
+    def _selected(self) -> SessionFile:
         if evening := self.items[self.index].evening:
-            return Book.open(evening.path, read_only=True)
+            return SessionFile.open(evening.path, read_only=True)
         raise Refused(_("Choose an evening first."))
 
     def _next_evening(self) -> None:
-        self.stage.open(NamingScreen(self.stage, self._sit_down, self._selected()))
+        self.stack.open(NamingScreen(self.stack, self._sit_down, self._selected()))
 
     def _move(self, by: int) -> None:
         stops = [index for index, item in enumerate(self.items) if item.take]
         self.index = stops[max(min(stops.index(self.index) + by, len(stops) - 1), 0)]
 
     def actions(self) -> Actions:
-        stage = self.stage
+        stack = self.stack
         return {
             "up": lambda: self._move(-1),
             "down": lambda: self._move(1),
@@ -93,17 +93,17 @@ class StartScreen(Screen):
             "page_down": lambda: self._move(10),
             "first": lambda: self._move(-len(self.items)),
             "last": lambda: self._move(len(self.items)),
-            "open": self.items[self.index].take or stage.close,
+            "open": self.items[self.index].take or stack.close,
             "new": self._new,
             "demo": lambda: self._demo(game_ids()[0]),
             "next_evening": self._next_evening,
-            "replay": lambda: stage.open(ReplayScreen(stage, Board(self._selected()))),
-            "help": lambda: stage.open(PageScreen(stage, _("Help"), self.key_help())),
-            "back": stage.close,
+            "replay": lambda: stack.open(ReplayScreen(stack, Board(self._selected()))),
+            "help": lambda: stack.open(PageScreen(stack, _("Help"), self.key_help())),
+            "back": stack.close,
         }
 
     def frame(self, width: int, height: int) -> Frame:
-        foot, inner = [*self.stage.message(width), self.footer(width)], width - MARGIN
+        foot, inner = [*self.stack.message(width), self.footer(width)], width - MARGIN
         room = height - len(foot) - 1
         lines: list[Line] = []
         for index in window(len(self.items), self.index, room - 2):

@@ -4,32 +4,34 @@ from collections import deque
 from collections.abc import Iterable
 
 from pasch_rules import Refused
-from pasch_rules.commands.record import Request
+from pasch_rules.core import house
+from pasch_rules.core.carry import Carried
 from pasch_rules.language import _, ngettext, spoken
-from pasch_rules.table import house
-from pasch_rules.table.carry import Carried
-from pasch_sessions.book import NotSaved
+from pasch_rules.parsing.record import Request
 from pasch_sessions.session import Session, is_command
+from pasch_sessions.storage.session_file import NotSaved
 from pasch_tui.draw.boxes import MARGIN, Panel
 from pasch_tui.draw.lines import Frame, Line, indented
 from pasch_tui.screens import menus
-from pasch_tui.screens.advice import Advice
-from pasch_tui.screens.board import Board, View
 from pasch_tui.screens.log import LogScreen
-from pasch_tui.screens.pager import OddsPager, Pager
-from pasch_tui.screens.pasting import is_roster, pasted_lines
-from pasch_tui.screens.prompt import Prompt
 from pasch_tui.screens.replay import ReplayScreen
 from pasch_tui.screens.roster import RosterScreen
-from pasch_tui.screens.stage import Actions, Screen, Stage
+from pasch_tui.widgets.advice import Advice
+from pasch_tui.widgets.board import Board, View
+from pasch_tui.widgets.pager import OddsPager, Pager
+from pasch_tui.widgets.pasting import is_roster, pasted_lines
+from pasch_tui.widgets.prompt import Prompt
+from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
 
 class TableScreen(Screen):
     shown = ("help", "complete", "log", "roster", "undo", "palette", "quit")
 
-    def __init__(self, stage: Stage, session: Session, suggestions: Iterable[str] = ()) -> None:
-        super().__init__(stage)
-        self.session, self.board = session, Board(session.book)
+    def __init__(
+        self, stack: ScreenStack, session: Session, suggestions: Iterable[str] = ()
+    ) -> None:
+        super().__init__(stack)
+        self.session, self.board = session, Board(session.file)
         self.suggestions = list(suggestions)
         log, session.on_screen = session.log, True
         self.prompt = Prompt(log[n].line for n in log.story() if log[n].line[:1].isalpha())
@@ -43,8 +45,8 @@ class TableScreen(Screen):
 
     @property
     def advice(self) -> Advice:
-        if self._advice is None or self._advice.turn.table is not self.session.table:
-            self._advice = Advice(self.session, self.stage.odds, self.suggestions)
+        if self._advice is None or self._advice.context.table is not self.session.table:
+            self._advice = Advice(self.session, self.stack.odds, self.suggestions)
         return self._advice
 
     def play(self, line: str, reflex: bool = False, pasted: str | None = None) -> None:
@@ -62,19 +64,19 @@ class TableScreen(Screen):
         if answer:
             self.pager = Pager(answer.title, answer.page)
         else:
-            self.stage.say(" ".join([reply.message, *reply.warnings]).strip(), "note")
+            self.stack.say(" ".join([reply.message, *reply.warnings]).strip(), "note")
         if reply.request:
             self._carry_out(reply.request)
 
     def _carry_out(self, request: Request) -> None:
         if request.name == "quit":
-            self.stage.quit()
+            self.stack.quit()
         elif request.name == "odds":
-            self.pager = OddsPager(self.stage.odds, request.values["work"])
+            self.pager = OddsPager(self.stack.odds, request.values["work"])
         elif request.name == "replay":
-            self.stage.open(ReplayScreen(self.stage, self.board))
+            self.stack.open(ReplayScreen(self.stack, self.board))
         else:
-            menus.choose_theme(self.stage, request.values["theme"])
+            menus.choose_theme(self.stack, request.values["theme"])
 
     def _offered(self, line: str) -> None:
         """A line that one key stands for. With real dice, a roll is only prepared."""
@@ -100,7 +102,7 @@ class TableScreen(Screen):
             if is_command(self.prompt.text):
                 self.play(self.prompt.text.strip())
             self.prompt.clear()
-            if not self.waiting or not self.stage.screens:
+            if not self.waiting or not self.stack.screens:
                 return
             self.prompt.insert(self.waiting.popleft())
             # The last had no line end, and is the GM's to finish.
@@ -121,41 +123,41 @@ class TableScreen(Screen):
             self.prompt.clear()
             self.waiting.clear()
         elif key == "ctrl+c":
-            self.stage.say(_("{key} leaves pasch.", key=self.stage.keymap.label("quit")))
+            self.stack.say(_("{key} leaves pasch.", key=self.stack.keymap.label("quit")))
 
     def _complete(self) -> None:
         if not self.prompt.text and self.advice.suggestion:
             self.prompt.set(self.advice.suggestion)
         else:
-            self.prompt.complete(self.advice.turn)
+            self.prompt.complete(self.advice.context)
 
     def _help(self) -> None:
         page = menus.help_page(self.advice, self.prompt.text, self.key_help())
         self.pager = None if self.pager and self.pager.page == page.page else page
 
     def actions(self) -> Actions:
-        stage, board, to_prompt = self.stage, self.board, self.prompt.set
+        stack, board, to_prompt = self.stack, self.board, self.prompt.set
         return {
             "help": self._help,
             "complete": self._complete,
-            "log": lambda: stage.open(LogScreen(stage, board, to_prompt)),
-            "roster": lambda: stage.open(RosterScreen(stage, board, lambda: len(board.book.log))),
+            "log": lambda: stack.open(LogScreen(stack, board, to_prompt)),
+            "roster": lambda: stack.open(RosterScreen(stack, board, lambda: len(board.file.log))),
             "undo": lambda: self.play(spoken("undo", "rückgängig")),
             "redo": lambda: self.play(spoken("redo", "wiederholen")),
-            "palette": lambda: stage.open(menus.palette(stage, self.advice.turn, to_prompt)),
+            "palette": lambda: stack.open(menus.palette(stack, self.advice.context, to_prompt)),
         }
 
     def press(self, key: str) -> bool:
         empty, printable = not self.prompt.text, len(key) == 1 or key == "space"
         if self.pager and not printable and (empty or key.startswith("page")):
             moves = self.pager.actions()
-            if name := self.stage.keymap.action(key, moves):
+            if name := self.stack.keymap.action(key, moves):
                 moves[name]()
                 return True
         if key == "enter":
             self._enter()
-        elif (empty or not printable) and self.stage.keymap.action(key, ["quit"]):
-            self.stage.quit()
+        elif (empty or not printable) and self.stack.keymap.action(key, ["quit"]):
+            self.stack.quit()
         elif (empty or not printable) and (super().press(key) or (printable and self._answer(key))):
             pass
         elif key in {"escape", "ctrl+c"}:
@@ -163,7 +165,7 @@ class TableScreen(Screen):
         elif key in {"up", "down"}:
             self.prompt.recall(1 if key == "up" else -1)
         elif key == "shift+tab":
-            self.prompt.complete(self.advice.turn, -1)
+            self.prompt.complete(self.advice.context, -1)
         else:
             self.prompt.press(key)
         return True
@@ -182,14 +184,14 @@ class TableScreen(Screen):
             self._submit()
 
     def tick(self) -> bool:
-        book, was_missing = self.session.book, self.missing
+        session_file, was_missing = self.session.file, self.missing
         try:
-            moved, self.missing = book.follow(), book.missing
+            moved, self.missing = session_file.follow(), session_file.missing
         except Refused:
             self.unsaved = True
             raise
         if self.missing and not was_missing:
-            self.stage.say(_("The file is gone. The next entry writes all of it back."), "bad")
+            self.stack.say(_("The file is gone. The next entry writes all of it back."), "bad")
         return moved or self.missing != was_missing
 
     def _state(self) -> tuple[str, str]:
@@ -207,16 +209,16 @@ class TableScreen(Screen):
             waiting,
         )
         lines: list[Line] = [[(f" {note}", "note")]] if waiting else []
-        message = self.stage.message(width)
+        message = self.stack.message(width)
         if self.prompt.text.strip():
             return lines + (message or indented(self.advice.understood(self.prompt, width - 1), 1))
-        offer = self.advice.offer(self.stage.keymap.label("complete"), width - 1)
+        offer = self.advice.offer(self.stack.keymap.label("complete"), width - 1)
         if self.pager:
             offer = [[("Esc ", "key"), (_("closes this page. The prompt still works."), "dim")]]
         return lines + message + indented(offer, 1) or [[]]
 
     def _log(self, width: int, height: int) -> Panel:
-        lines = self.board.scroll.lines(self.board.chronicle.story(), width, height)
+        lines = self.board.scroll.lines(self.board.log_view.story(), width, height)
         return Panel(_("Log"), lines or [[(" " + _("chapter In the tower"), "dim")]])
 
     def frame(self, width: int, height: int) -> Frame:

@@ -2,54 +2,54 @@
 
 from pasch_rules import Refused
 from pasch_rules.language import N_, _
-from pasch_sessions.book import Book
+from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.draw.boxes import Panel, out_of_sight
 from pasch_tui.draw.lines import Frame
-from pasch_tui.screens.board import Board, View
 from pasch_tui.screens.roster import RosterScreen
-from pasch_tui.screens.stage import Actions, Screen, Stage
+from pasch_tui.widgets.board import Board, View
+from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
 
 class WatchScreen(Screen):
     shown = ("page_up", "last", "roster", "back")
     labels = {"page_up": N_("earlier"), "last": N_("now"), "back": N_("quit")}
 
-    def __init__(self, stage: Stage, book: Book) -> None:
-        super().__init__(stage)
-        self.board = Board(book, players=True)
+    def __init__(self, stack: ScreenStack, session_file: SessionFile) -> None:
+        super().__init__(stack)
+        self.board = Board(session_file, players=True)
         # How many entries the log is scrolled back. Anything new brings it forward again.
         self.back = 0
         self.lost = False
 
     def _scroll(self, by: int) -> None:
-        self.back = max(min(self.back + by, len(self.board.chronicle.story()) - 1), 0)
+        self.back = max(min(self.back + by, len(self.board.log_view.story()) - 1), 0)
 
     def actions(self) -> Actions:
-        stage, board = self.stage, self.board
+        stack, board = self.stack, self.board
         return {
             "up": lambda: self._scroll(1),
             "down": lambda: self._scroll(-1),
             "page_up": lambda: self._scroll(board.scroll.page),
             "page_down": lambda: self._scroll(-board.scroll.page),
             "last": lambda: self._scroll(-self.back),
-            "roster": lambda: stage.open(RosterScreen(stage, board, lambda: len(board.book.log))),
-            "back": stage.close,
+            "roster": lambda: stack.open(RosterScreen(stack, board, lambda: len(board.file.log))),
+            "back": stack.close,
         }
 
     def tick(self) -> bool:
-        was_lost, seen = self.lost, self.board.chronicle.story()
+        was_lost, seen = self.lost, self.board.log_view.story()
         try:
-            moved, self.lost = self.board.book.follow(), self.board.book.missing
+            moved, self.lost = self.board.file.follow(), self.board.file.missing
         except Refused:
             # The cause may name a path or an entry, which are not the players' to see.
             moved, self.lost = False, True
-        if moved and self.board.chronicle.story() != seen:
+        if moved and self.board.log_view.story() != seen:
             self.back = 0
         return moved or self.lost != was_lost
 
     def frame(self, width: int, height: int) -> Frame:
         board = self.board
-        story = board.chronicle.story()
+        story = board.log_view.story()
 
         def log(inner: int, room: int) -> Panel:
             end = len(story) - self.back
@@ -58,6 +58,6 @@ class WatchScreen(Screen):
             return Panel(_("Log"), lines or empty, out_of_sight(0, self.back))
 
         state = (_("waiting for the GM"), "warn") if self.lost else ("", "")
-        view = View(len(board.book.log), story[-1] if story else 0, state=state)
-        foot = [*self.stage.message(width), self.footer(width)]
+        view = View(len(board.file.log), story[-1] if story else 0, state=state)
+        foot = [*self.stack.message(width), self.footer(width)]
         return Frame(board.lines(view, width, height, foot, log))

@@ -4,14 +4,14 @@ from random import Random
 
 import click
 
-from pasch_rules.commands.record import Request
+from pasch_rules.core.describe import tell
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.interpreter import Decision, checked_line, decide
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Answer, Heading
 from pasch_rules.games import DEFAULT_GAME, load_game
 from pasch_rules.language import _
-from pasch_rules.table.game import Turn
-from pasch_rules.table.interpreter import Decision, checked_line, decide
-from pasch_rules.table.state import Table
-from pasch_rules.table.telling import tell
-from pasch_rules.views import Answer, Heading
+from pasch_rules.parsing.record import Request
 from pasch_tui.shell import options
 from pasch_tui.shell.output import print_json, print_page
 
@@ -30,9 +30,9 @@ _MINUS = {"ignore_unknown_options": True}
 
 def _at_an_empty_table(
     line: str, seed: int | None = None
-) -> tuple[Turn, Decision | Answer | Request]:
-    turn = Turn(load_game(DEFAULT_GAME), Table(), Random(seed), Random())
-    return turn, decide(turn, checked_line(line))
+) -> tuple[CommandContext, Decision | Answer | Request]:
+    context = CommandContext(load_game(DEFAULT_GAME), Table(), Random(seed), Random())
+    return context, decide(context, checked_line(line))
 
 
 @options.command(
@@ -46,13 +46,13 @@ def _at_an_empty_table(
 @options.seed
 @options.as_json
 def roll(dice: str, seed: int | None, as_json: bool) -> None:
-    turn, rolled = _at_an_empty_table(f"roll {dice}", seed)
+    context, rolled = _at_an_empty_table(f"roll {dice}", seed)
     assert isinstance(rolled, Decision)
     if as_json:
-        table = turn.after(rolled.events).table
+        table = context.after(rolled.events).table
         print_json(table.last_roll.report(table))
     else:
-        (row,) = tell(turn.game, turn.table, rolled.events)
+        (row,) = tell(context.game, context.table, rolled.events)
         print_page([row])
 
 

@@ -33,9 +33,9 @@ def main() -> None:
 def _run() -> None:
     from pasch_rules import Refused
     from pasch_rules.text import clean
-    from pasch_sessions.files import cause
+    from pasch_sessions.storage.files import cause
     from pasch_tui.settings import LANGUAGES, read_settings
-    from pasch_tui.speech import locale_language, translate_click, use_language
+    from pasch_tui.translation import locale_language, translate_click, use_language
 
     settings, flag = read_settings(), _language_flag(sys.argv[1:])
     language = flag if flag and flag in LANGUAGES else settings.language or locale_language()
@@ -50,7 +50,7 @@ def _run() -> None:
     except OSError as error:
         message = f"{error.filename}: {cause(error)}" if error.filename else cause(error)
     except Exception as error:
-        from pasch_tui.mishaps import reported
+        from pasch_tui.error_log import reported
 
         message = reported(error)
     print(f"pasch: {clean(message)}", file=sys.stderr)

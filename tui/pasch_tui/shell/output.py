@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable
 
-from pasch_rules.views import Element
+from pasch_rules.display.elements import Element
 from pasch_tui.draw.lines import in_ascii, plain
 from pasch_tui.draw.pages import page_lines
 from pasch_tui.shell.options import settings

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from pasch_rules.display.elements import Answer, Element, Heading, Pair
+from pasch_rules.features.session.commands import EXPORT_FORMATS
 from pasch_rules.language import _
-from pasch_rules.table.requests import EXPORT_FORMATS
 from pasch_rules.text import clean
-from pasch_rules.views import Answer, Element, Heading, Pair
 from pasch_sessions import library
 from pasch_tui.shell import options
 from pasch_tui.shell.output import print_json, print_page
@@ -34,7 +34,7 @@ def _print(answer: Answer, as_json: bool) -> None:
 @options.players
 @options.as_json
 def show(session: str, at: int | None, players: bool, as_json: bool) -> None:
-    from pasch_sessions.looking import table_answer
+    from pasch_sessions.queries import table_answer
 
     _print(table_answer(library.existing(session, read_only=True), at, players), as_json)
 
@@ -64,14 +64,14 @@ def export(session: str, kind: str, players: bool, output: Path | None) -> None:
 
 @options.command("list", _("List the sessions by campaign, the newest first."), "pasch list")
 def list_() -> None:
-    shelf = library.shelf()
+    overview = library.overview()
     page: list[Element] = []
-    for title, evenings in shelf.campaigns.items():
+    for title, evenings in overview.campaigns.items():
         page.append(Heading(title))
         page += [Pair(f"  {evening.name}", evening.about) for evening in evenings]
-    if shelf.unreadable:
+    if overview.unreadable:
         page.append(Heading(_("Unreadable")))
-        page += [Pair(f"  {name}", cause) for name, cause in shelf.unreadable.items()]
+        page += [Pair(f"  {name}", cause) for name, cause in overview.unreadable.items()]
     print_page(page or [_("There are no sessions yet. pasch demo starts one.")])
 
 
@@ -96,6 +96,6 @@ def stats(sessions: tuple[str, ...], as_json: bool) -> None:
 @click.option("--game", type=options.GAMES, help=_("The game, if the file no longer says it."))
 @click.option("-o", "--output", type=_FILE, metavar="FILE", help=_("Write to this file."))
 def repair(session: str, game: str | None, output: Path | None) -> None:
-    from pasch_sessions.repair import repair
+    from pasch_sessions.storage.repair import repair
 
     print_page(map(clean, repair(library.located(session), output, game).report))

@@ -17,31 +17,31 @@ from pasch_tui.shell import options
 from pasch_tui.shell.opening import book_for
 
 if TYPE_CHECKING:
-    from pasch_tui.screens.stage import Screen, Stage
+    from pasch_tui.widgets.stack import Screen, ScreenStack
 
 
-def _show(first: Callable[[Stage], Screen]) -> None:
+def _show(first: Callable[[ScreenStack], Screen]) -> None:
     from pasch_tui.terminal import early
 
     with early.held():
-        from pasch_tui.screens.stage import Stage
+        from pasch_tui.widgets.stack import ScreenStack
 
         settings = options.settings()
         settings.ascii = early.limited() if settings.ascii is None else settings.ascii
-        stage = Stage(settings)
-        stage.open(first(stage))
+        stack = ScreenStack(settings)
+        stack.open(first(stack))
 
         from pasch_tui.terminal.app import run
 
-        status = run(stage)
+        status = run(stack)
     sys.exit(status)
 
 
 def start() -> None:
-    def first(stage: Stage) -> Screen:
+    def first(stack: ScreenStack) -> Screen:
         from pasch_tui.screens.start import StartScreen
 
-        return StartScreen(stage)
+        return StartScreen(stack)
 
     _show(first)
 
@@ -71,13 +71,13 @@ def _must_be_wanted(session: str) -> None:
 @options.game
 @options.earlier
 def play(session: str, game: str | None, earlier: str | None) -> None:
-    def first(stage: Stage) -> Screen:
+    def first(stack: ScreenStack) -> Screen:
         from pasch_sessions.session import Session
         from pasch_tui.screens.table import TableScreen
 
-        book = book_for(session, game, earlier)
-        book.save()
-        return TableScreen(stage, Session(book))
+        session_file = book_for(session, game, earlier)
+        session_file.save()
+        return TableScreen(stack, Session(session_file))
 
     if game is None and earlier is None:
         _must_be_wanted(session)
@@ -92,11 +92,11 @@ def play(session: str, game: str | None, earlier: str | None) -> None:
 )
 @click.argument("game", type=options.GAMES, default=DEFAULT_GAME)
 def demo(game: str) -> None:
-    def first(stage: Stage) -> Screen:
+    def first(stack: ScreenStack) -> Screen:
         from pasch_sessions import campaign
         from pasch_tui.screens.table import TableScreen
 
-        return TableScreen(stage, *campaign.demo(game))
+        return TableScreen(stack, *campaign.demo(game))
 
     _show(first)
 
@@ -110,11 +110,11 @@ def demo(game: str) -> None:
 @options.session
 @options.players
 def replay(session: str, players: bool) -> None:
-    def first(stage: Stage) -> Screen:
-        from pasch_tui.screens.board import Board
+    def first(stack: ScreenStack) -> Screen:
         from pasch_tui.screens.replay import ReplayScreen
+        from pasch_tui.widgets.board import Board
 
-        return ReplayScreen(stage, Board(library.existing(session, read_only=True), players))
+        return ReplayScreen(stack, Board(library.existing(session, read_only=True), players))
 
     _show(first)
 
@@ -122,9 +122,9 @@ def replay(session: str, players: bool) -> None:
 @options.command("watch", _("The players' live view, read-only."), "pasch watch Turm")
 @options.session
 def watch(session: str) -> None:
-    def first(stage: Stage) -> Screen:
+    def first(stack: ScreenStack) -> Screen:
         from pasch_tui.screens.watch import WatchScreen
 
-        return WatchScreen(stage, library.existing(session, read_only=True))
+        return WatchScreen(stack, library.existing(session, read_only=True))
 
     _show(first)

@@ -10,9 +10,9 @@ import click
 from pasch_rules import Refused, limits
 from pasch_rules.language import _
 from pasch_rules.text import clean
-from pasch_sessions import files
 from pasch_sessions.reply import Reply
 from pasch_sessions.session import Session, is_command
+from pasch_sessions.storage import files
 from pasch_tui.shell import options
 from pasch_tui.shell.opening import book_for
 from pasch_tui.shell.output import print_json, print_page
@@ -63,7 +63,7 @@ def _play_line(session: Session, data: bytes) -> Reply | None:
 
 def _from_input(session: Session, as_json: bool) -> bool:
     """Whether every line was played."""
-    session.book.save()
+    session.file.save()
     gc.freeze()
     gc.enable()
     all_played = True
@@ -71,7 +71,7 @@ def _from_input(session: Session, as_json: bool) -> bool:
         try:
             reply = _play_line(session, data)
         except Exception as error:
-            from pasch_tui.mishaps import reported
+            from pasch_tui.error_log import reported
 
             all_played = False
             cause = clean(str(error)) if isinstance(error, Refused) else reported(error)

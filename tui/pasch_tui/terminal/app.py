@@ -17,10 +17,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from pasch_tui.draw.lines import Frame
-from pasch_tui.screens.stage import Stage
 from pasch_tui.terminal.driver import ESCAPE, Driver
 from pasch_tui.terminal.paint import changes
 from pasch_tui.themes import style_of
+from pasch_tui.widgets.stack import ScreenStack
 
 _TICK = 0.1
 # With a frozen link, drawing and restoring the terminal never end. An alarm then ends the process.
@@ -42,13 +42,13 @@ class PaschApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     CSS = "Screen { overflow: hidden; } Canvas { width: 100%; height: 100%; }"
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stack: ScreenStack) -> None:
         self._colour = not os.environ.get("NO_COLOR")
         super().__init__(driver_class=Driver, ansi_color=True)
-        self.stage = stage
+        self.stack = stack
         self._window = Size(0, 0)
         self._shown: Frame | None = None
-        self._shown_theme = stage.theme
+        self._shown_theme = stack.theme
         self._due = False
 
     def compose(self) -> ComposeResult:
@@ -56,7 +56,7 @@ class PaschApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         loop = asyncio.get_running_loop()
-        self.stage.odds.on_answer = lambda: loop.call_soon_threadsafe(self._soon)
+        self.stack.odds.on_answer = lambda: loop.call_soon_threadsafe(self._soon)
 
         def on_signal(number: int, frame: object) -> None:
             signal.alarm(_SECONDS_TO_LEAVE)
@@ -71,14 +71,14 @@ class PaschApp(App[None], inherit_bindings=False):
         self.exit(return_code=status)
 
     def _tick(self) -> None:
-        if self.stage.tick():
+        if self.stack.tick():
             self._soon()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
-            self.stage.press(_key(event))
+            self.stack.press(_key(event))
         elif isinstance(event, events.Paste):
-            self.stage.paste(event.text)
+            self.stack.paste(event.text)
         else:
             await super().on_event(event)
             if isinstance(event, events.Resize) and event.size != self._window:
@@ -95,16 +95,16 @@ class PaschApp(App[None], inherit_bindings=False):
 
     def _draw(self) -> None:
         self._due = False
-        stage = self.stage
-        if not stage.screens:
+        stack = self.stack
+        if not stack.screens:
             self._leave()
         elif self._driver and self._window:
-            frame = stage.frame(*self._window)
-            known = self._shown if stage.theme == self._shown_theme else None
-            self._shown_theme = stage.theme
+            frame = stack.frame(*self._window)
+            known = self._shown if stack.theme == self._shown_theme else None
+            self._shown_theme = stack.theme
             self._driver.write(changes(known, frame, self._styled))
             self._shown, self.cursor_position = frame, Offset(*frame.cursor or (0, 0))
-            stage.odds.start()
+            stack.odds.start()
 
     def _style(self, tone: str) -> Style:
         return style_of(tone, self._shown_theme, self._colour)
@@ -130,10 +130,10 @@ def _key(event: events.Key) -> str:
     return "enter" if event.key == "ctrl+j" else event.key
 
 
-def run(stage: Stage) -> int:
+def run(stack: ScreenStack) -> int:
     # Odds are worked out in a thread, which must hand over quickly when a key comes.
     sys.setswitchinterval(0.001)
-    app = PaschApp(stage)
+    app = PaschApp(stack)
     # What is loaded by now stays, and need not be searched for garbage again.
     gc.freeze()
     gc.enable()

@@ -1,0 +1,1 @@
+"""The table, events, games and the interpreter. It knows no feature."""

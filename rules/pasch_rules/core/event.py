@@ -1,0 +1,124 @@
+"""Events hold outcomes, and applying one only assigns. Tags and fields are the save format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+
+from msgspec.structs import replace
+
+from pasch_rules.core.table import Character, Frozen, Table
+from pasch_rules.display.elements import Json, Row
+from pasch_rules.text import listing
+
+if TYPE_CHECKING:
+    from pasch_rules.core.game import Game
+
+
+class EventContext(NamedTuple):
+    """The table on either side of one event, for telling it."""
+
+    game: Game
+    before: Table
+    after: Table
+    players: bool = False
+
+    def character(self, who: int) -> Character:
+        return self.after.characters.get(who) or self.before[who]
+
+    def name(self, who: int) -> str:
+        return self.character(who).name
+
+    def names(self, whos: Iterable[int]) -> str:
+        return listing(map(self.name, whos), 12)
+
+    def trait(self, who: int, trait_id: int | None, rank: int | None = None) -> str:
+        """A trait's name, with the rank it was rolled at."""
+        return self.game.trait_label(self.character(who), trait_id, rank)
+
+
+class Tally(NamedTuple):
+    """What an event adds to one character's statistics."""
+
+    who: int | None
+    rolls: int = 0
+    # For a roll that could fail: whether it succeeded, and how likely that was.
+    success: bool = False
+    chance: float | None = None
+    # The faces that the kind of die has, and those that came up.
+    die: range = range(0)
+    faces: Sequence[int] = ()
+    dealt: int = 0
+    taken: int = 0
+    gave_up: str = ""
+
+
+class Event(Frozen, frozen=True, tag_field="event"):
+    # What the log's filter files it under.
+    topic: ClassVar[str] = "table"
+
+    def apply(self, table: Table) -> Table:
+        return table
+
+    def about(self) -> Sequence[int]:
+        """The characters concerned."""
+        return ()
+
+    def public(self, context: EventContext) -> Self | None:
+        """What the players may see of this. Nothing, unless an event says otherwise."""
+        return None
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        return ()
+
+    def working(self, context: EventContext) -> Iterable[str]:
+        """How the outcome came about, for the log's detail."""
+        return ()
+
+    def recap(self, context: EventContext) -> Iterable[str]:
+        """What a reader of the story needs of this. Bookkeeping has nothing."""
+        return ()
+
+    def tally(self, context: EventContext) -> Iterable[Tally]:
+        return ()
+
+
+class RecapEvent(Event, frozen=True):
+    """An event whose log lines also belong in the recap."""
+
+    def recap(self, context: EventContext) -> Iterable[str]:
+        return [row.sentence() for row in self.tell(context)]
+
+
+class CharacterEvent(Event, frozen=True):
+    """An event about one character. The players see it if that is a hero."""
+
+    who: int
+
+    def about(self) -> Sequence[int]:
+        return (self.who,)
+
+    def public(self, context: EventContext) -> Self | None:
+        return self if context.character(self.who).side == "party" else None
+
+
+class Roll(RecapEvent, frozen=True, kw_only=True):
+    topic: ClassVar[str] = "roll"
+    secret: bool = False
+
+    def apply(self, table: Table) -> Table:
+        seen = table.last_seen_roll if self.secret else self
+        return replace(table, last_roll=self, last_seen_roll=seen)
+
+    def public(self, context: EventContext) -> Self | None:
+        return None if self.secret else self
+
+    def report(self, table: Table) -> Json:
+        """`last_roll` in the JSON."""
+        raise NotImplementedError
+
+
+def applied(table: Table, events: Iterable[Event]) -> Table:
+    for event in events:
+        table = event.apply(table)
+    return table

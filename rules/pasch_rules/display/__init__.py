@@ -1,0 +1,1 @@
+"""The neutral elements that a screen, a page or an export draws."""

@@ -1,0 +1,1 @@
+"""One folder a feature. A game lists those that it uses."""

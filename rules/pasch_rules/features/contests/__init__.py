@@ -1,0 +1,1 @@
+"""Contests from their start to their end. What an exchange does is up to the game."""

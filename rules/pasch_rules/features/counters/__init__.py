@@ -1,0 +1,1 @@
+"""Charges, and the other counters on a sheet."""

@@ -1,0 +1,75 @@
+"""The `rule` command."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from pasch_rules.core.event import Event, EventContext
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.house import Rule, show_word, word_options
+from pasch_rules.core.table import Table, Value
+from pasch_rules.display.elements import Answer, Element, Heading, Pair, Row
+from pasch_rules.language import N_, _, spoken
+from pasch_rules.parsing.names import Option
+from pasch_rules.parsing.params import Named, Text, pick
+from pasch_rules.parsing.parser import Values
+from pasch_rules.parsing.record import command
+
+
+def _setting(rule: Rule, value: Value) -> str:
+    return f"{spoken(rule.name, rule.german)} {show_word(value, rule.words)}"
+
+
+class Ruled(Event, frozen=True, tag="rule"):
+    name: str
+    value: Value
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, rules=table.rules | {self.name: self.value})
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        for rule in context.game.rules:
+            if rule.name == self.name:
+                was = _("was {value}", value=show_word(rule.of(context.before), rule.words))
+                yield Row(_("House rule: {rule}", rule=_setting(rule, self.value)), outcome=was)
+
+
+def _rules(context: CommandContext, got: Values) -> list[Option]:
+    return [Option((spoken(r.name, r.german), r.name, r.german), r) for r in context.game.rules]
+
+
+def _words(context: CommandContext, got: Values) -> list[Option]:
+    return word_options(got["which"].words) if got["which"] else []
+
+
+def _listing(context: CommandContext, rules: Iterable[Rule], guesses: Iterable[str]) -> Answer:
+    page: list[Element] = []
+    data = {}
+    for rule in rules:
+        value = rule.of(context.table)
+        marks = [_("house rule, our guess")] if rule.ours else []
+        if value != rule.default:
+            marks.append(_("changed from {value}", value=show_word(rule.default, rule.words)))
+        text = _(rule.summary) + (f" ({'; '.join(marks)})" if marks else "")
+        page.append(Pair(_setting(rule, value), text))
+        data[rule.name] = {"value": value, "default": rule.default, "house": rule.ours}
+    if notes := [_(guess) for guess in guesses]:
+        page += [Heading(_("Further house rules, where the source is silent")), *notes]
+    return Answer(_("Rules: change one with rule NAME VALUE"), page, {"rules": data})
+
+
+@command(
+    "rule regel",
+    Named("which", N_("NAME"), _rules, N_("There is no rule {name}."), optional=True),
+    Text("value", N_("VALUE"), offers=_words, optional=True),
+    summary=N_("List the house rules, or change one"),
+    examples=[N_("rule"), N_("rule charges 3"), N_("rule chips off"), N_("rule dice real")],
+)
+def rule(context: CommandContext, which: Rule | None, value: str | None) -> list[Event] | Answer:
+    if which is None and value:
+        which = pick(value.split()[0], _rules(context, {}), N_("There is no rule {name}.")).value
+    if which is None:
+        return _listing(context, context.game.rules, context.game.guesses)
+    if value is None:
+        return _listing(context, [which], ())
+    return [Ruled(which.name, which.read(value.lstrip(":= ")))]

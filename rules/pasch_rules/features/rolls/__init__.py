@@ -1,0 +1,1 @@
+"""Dice that belong to no rule."""

@@ -1,0 +1,181 @@
+"""Who is at the table."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Self
+
+from msgspec.structs import replace
+
+from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
+from pasch_rules.core.table import Character, Kind, Side, Table
+from pasch_rules.display.elements import Row
+from pasch_rules.language import _, ngettext
+from pasch_rules.parsing.names import numbered
+
+
+def _remember(table: Table, characters: Iterable[Character]) -> Table:
+    kinds = dict(table.kinds)
+    for character in characters:
+        stem, number = numbered(character.name)
+        kind = kinds.get(stem, Kind())
+        fresh = (number,) if number and number not in kind.numbers else ()
+        sheet = character if character.side == "opponents" else kind.sheet
+        kinds[stem] = Kind(kind.numbers + fresh, sheet)
+    return replace(table, kinds=kinds)
+
+
+class Arrived(RecapEvent, frozen=True, tag="arrive"):
+    topic: ClassVar[str] = "roster"
+    characters: tuple[Character, ...]
+
+    def apply(self, table: Table) -> Table:
+        next_id = max([table.next_id, *(character.id + 1 for character in self.characters)])
+        return replace(_remember(table.put(*self.characters), self.characters), next_id=next_id)
+
+    def about(self) -> Sequence[int]:
+        return [character.id for character in self.characters]
+
+    def public(self, context: EventContext) -> Self | None:
+        seen = tuple(character for character in self.characters if not character.hidden)
+        return replace(self, characters=seen) if seen else None
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        if ids := [c.id for c in self.characters if c.side == "party"]:
+            text = ngettext(
+                "{names} joins the party",
+                "{names} join the party",
+                len(ids),
+                names=context.names(ids),
+            )
+            yield Row(text)
+        if ids := [c.id for c in self.characters if c.side != "party" and not c.hidden]:
+            yield _appearance(context, ids)
+        if ids := [c.id for c in self.characters if c.hidden]:
+            text = ngettext(
+                "{names} waits off stage",
+                "{names} wait off stage",
+                len(ids),
+                names=context.names(ids),
+            )
+            yield Row(text, tone="dim")
+
+
+def _appearance(context: EventContext, whos: Sequence[int]) -> Row:
+    return Row(ngettext("{names} appears", "{names} appear", len(whos), names=context.names(whos)))
+
+
+class RosterEvent(RecapEvent, frozen=True):
+    """An event about several characters. The players see it of those who are not hidden."""
+
+    topic: ClassVar[str] = "roster"
+    whos: tuple[int, ...]
+
+    def about(self) -> Sequence[int]:
+        return self.whos
+
+    def public(self, context: EventContext) -> Self | None:
+        seen = tuple(
+            who for who in self.whos if context.before.sees(who) or context.after.sees(who)
+        )
+        return replace(self, whos=seen) if seen else None
+
+
+class Removed(RosterEvent, frozen=True, tag="remove"):
+    def apply(self, table: Table) -> Table:
+        gone = set(self.whos)
+        groups = {
+            name: rest
+            for name, members in table.groups.items()
+            if (rest := tuple(who for who in members if who not in gone))
+        }
+        contest = table.contest and replace(
+            table.contest,
+            fighters=tuple(f for f in table.contest.fighters if f.who not in gone),
+        )
+        return replace(
+            _remember(table, [table[who] for who in self.whos]),
+            characters={who: c for who, c in table.characters.items() if who not in gone},
+            groups=groups,
+            contest=contest,
+        )
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        names = context.names(self.whos)
+        yield Row(ngettext("{names} leaves", "{names} leave", len(self.whos), names=names))
+
+
+class Attendance(RosterEvent, frozen=True, tag="attendance"):
+    absent: bool
+
+    def apply(self, table: Table) -> Table:
+        return table.put(*(replace(table[who], absent=self.absent) for who in self.whos))
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        names, n = context.names(self.whos), len(self.whos)
+        if self.absent:
+            yield Row(ngettext("{names} is absent", "{names} are absent", n, names=names))
+        else:
+            yield Row(ngettext("{names} is back", "{names} are back", n, names=names))
+
+
+class Staged(RosterEvent, frozen=True, tag="stage"):
+    hidden: bool
+
+    def apply(self, table: Table) -> Table:
+        return table.put(*(replace(table[who], hidden=self.hidden) for who in self.whos))
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        names, n = context.names(self.whos), len(self.whos)
+        if self.hidden:
+            yield Row(ngettext("{names} vanishes", "{names} vanish", n, names=names))
+        else:
+            yield _appearance(context, self.whos)
+
+
+class Renamed(CharacterEvent, RecapEvent, frozen=True, tag="rename"):
+    topic: ClassVar[str] = "roster"
+    name: str
+
+    def apply(self, table: Table) -> Table:
+        table = table.change(self.who, name=self.name)
+        return _remember(table, [table[self.who]])
+
+    def public(self, context: EventContext) -> Self | None:
+        return self if context.after.sees(self.who) else None
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        yield Row(_("{old} is now called {new}", old=context.before[self.who].name, new=self.name))
+
+
+class Defected(CharacterEvent, RecapEvent, frozen=True, tag="side"):
+    topic: ClassVar[str] = "roster"
+    side: Side
+
+    def apply(self, table: Table) -> Table:
+        return table.change(self.who, side=self.side, hidden=False)
+
+    def public(self, context: EventContext) -> Self | None:
+        return self
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        name = context.name(self.who)
+        if self.side == "party":
+            yield Row(_("{name} goes over to the party", name=name))
+        else:
+            yield Row(_("{name} goes over to the opponents", name=name))
+
+
+class Grouped(Event, frozen=True, tag="group"):
+    topic: ClassVar[str] = "roster"
+    name: str
+    whos: tuple[int, ...]
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, groups=table.groups | {self.name: self.whos})
+
+    def about(self) -> Sequence[int]:
+        return self.whos
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        yield Row(
+            _("Group {name}: {names}", name=self.name, names=context.names(self.whos)), tone="dim"
+        )

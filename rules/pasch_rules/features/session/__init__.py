@@ -1,0 +1,1 @@
+"""Commands that need the log, a file or the screen."""

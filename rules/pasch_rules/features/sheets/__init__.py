@@ -1,0 +1,1 @@
+"""Changes to the traits, values and lists on a sheet."""

@@ -1,0 +1,126 @@
+"""Changes to one character's sheet."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Self
+
+from pasch_rules.core.event import CharacterEvent, EventContext
+from pasch_rules.core.fields import CONSEQUENCE, EFFECT, counter_label, field_named
+from pasch_rules.core.house import show_word
+from pasch_rules.core.table import Count, Item, Table, Trait, Value
+from pasch_rules.display.elements import Row
+from pasch_rules.language import _
+from pasch_rules.text import dotted
+
+
+class Retrained(CharacterEvent, frozen=True, tag="traits"):
+    """The traits as they now stand, with the wounds and counters that hang on them."""
+
+    topic: ClassVar[str] = "sheet"
+    traits: tuple[Trait, ...]
+    wounds: tuple[int, ...] = ()
+    damage: Count = 0
+    counters: dict[str, Count] = {}
+
+    def apply(self, table: Table) -> Table:
+        return table.change(
+            self.who,
+            traits=self.traits,
+            wounds=self.wounds,
+            damage=self.damage,
+            counters=self.counters,
+        )
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        was, now = context.before[self.who], context.after[self.who]
+        for trait in now.traits:
+            if trait not in was.traits or was.rank(trait.id) != now.rank(trait.id):
+                label = context.trait(self.who, trait.id, now.rank(trait.id))
+                old = was.trait(trait.id)
+                before = (
+                    _("was {value}", value=context.game.sheet.show_rank(old.rank)) if old else ""
+                )
+                healed = _("its damage is cleared") if trait.id in was.wounds else ""
+                text = _("{name} now has {what}", name=now.name, what=label)
+                yield Row(text, outcome=dotted(before, healed))
+        for trait in was.traits:
+            if not now.trait(trait.id):
+                yield Row(_("{name} loses {what}", name=now.name, what=trait.name))
+
+
+class Valued(CharacterEvent, frozen=True, tag="value"):
+    topic: ClassVar[str] = "sheet"
+    field: str
+    value: Value
+
+    def apply(self, table: Table) -> Table:
+        return table.change(self.who, values=table[self.who].values | {self.field: self.value})
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        field = field_named(context.game, self.field)
+        yield Row(
+            f"{context.name(self.who)}: {_(field.label)} {show_word(self.value, field.words)}"
+        )
+
+
+class Listed(CharacterEvent, frozen=True, tag="list"):
+    """A line added to a list on the sheet, or its first match taken off."""
+
+    topic: ClassVar[str] = "sheet"
+    field: str
+    item: Item
+    dropped: bool = False
+    # Another event of the entry tells of it.
+    quiet: bool = False
+
+    def apply(self, table: Table) -> Table:
+        character = table[self.who]
+        items = list(character.items(self.field))
+        if self.dropped:
+            items.remove(self.item)
+        else:
+            items.append(self.item)
+        return table.change(self.who, lists=character.lists | {self.field: tuple(items)})
+
+    def public(self, context: EventContext) -> Self | None:
+        return (
+            super().public(context)
+            if field_named(context.game, self.field).audience == "all"
+            else None
+        )
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        if self.quiet:
+            return
+        field = field_named(context.game, self.field)
+        label = _(field.label)
+        outcome = _("{label} dropped", label=label) if self.dropped else label
+        if self.dropped and self.field in {CONSEQUENCE.name, EFFECT.name}:
+            outcome = _("{label} lifted", label=label)
+        text = f"{context.name(self.who)}: {field.show(self.item)}"
+        yield Row(text, outcome=outcome, tone="dim" if self.dropped else "")
+
+    def recap(self, context: EventContext) -> Iterable[str]:
+        field = field_named(context.game, self.field)
+        rows = self.tell(context) if field.audience == "all" else ()
+        return [f"{context.name(self.who)} ({r.outcome}): {field.show(self.item)}" for r in rows]
+
+
+class Counted(CharacterEvent, frozen=True, tag="count"):
+    """A counter's new value. `through` is what it was spent through."""
+
+    topic: ClassVar[str] = "counter"
+    counter: str
+    value: Count
+    through: str = ""
+
+    def apply(self, table: Table) -> Table:
+        return table.change(
+            self.who, counters=table[self.who].counters | {self.counter: self.value}
+        )
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        change = self.value - context.before[self.who].counters.get(self.counter, 0)
+        text = f"{context.name(self.who)}: {counter_label(context.game, self.counter)} {change:+d}"
+        if self.through:
+            text = _("{spent} through {what}", spent=text, what=self.through)
+        yield Row(text, outcome=_("now {n}", n=self.value))

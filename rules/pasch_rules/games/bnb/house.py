@@ -1,0 +1,62 @@
+"""B&B's rulebook is not public. Every number that we assumed is a rule that the GM can change."""
+
+from pasch_rules.core import house
+from pasch_rules.core.house import ON_OFF, Rule, Words
+from pasch_rules.features.contests.exchanges import recovery_rule
+from pasch_rules.language import N_
+
+TYPES: Words = (
+    ("nameless", "namenlos", "nameless commoner", "namenloser Gemeiner"),
+    ("named", "namhaft", "named commoner", "namhafter Gemeiner"),
+    ("master", "meister"),
+    ("monster", "monster"),
+)
+POINTS = {"nameless": 1, "named": 2, "master": 4, "monster": 6}
+
+TARGET = Rule("target", "erfolgsgrenze", 4, N_("A die at or above this is a success"), (3, 6))
+POOL = Rule("pool", "pool", 3, N_("Dice in a skill roll, besides one for each level"), (1, 20))
+THREAT = Rule(
+    "threat", "bedrohung", 1, N_("The successes a check needs until threat is set"), (1, 4)
+)
+STACK = Rule("stack", "stapeln", "on", N_("Whether different blessings add up"), words=ON_OFF)
+FACT = Rule("fact", "fakt", 2, N_("The successes that a fact costs"), (1, 20), ours=False)
+PHILOSOPHIES = Rule(
+    "philosophies",
+    "philosophien",
+    2,
+    N_("Philosophies on a sheet: 2, or 3 by the optional rule"),
+    (2, 3),
+    ours=False,
+)
+GAP = Rule(
+    "gap", "abstand", 2, N_("The gap in mean reputation at which the balance warns"), (1, 99)
+)
+HERO = Rule("hero", "held", "master", N_("A hero's type unless stated"), words=TYPES)
+FOE = Rule("foe", "gegner", "nameless", N_("A foe's type unless stated"), words=TYPES)
+TRACKS = {
+    name: Rule(name, german, POINTS[name], N_("Boxes on the track of this type"), (1, 99))
+    for name, german, *_long in TYPES
+}
+RECOVERY = recovery_rule("on")
+
+RULES = (
+    *house.RULES,
+    *(TARGET, POOL, THREAT, STACK, FACT, PHILOSOPHIES, GAP, HERO, FOE),
+    *TRACKS.values(),
+    RECOVERY,
+)
+
+POOL_GUESS = N_("A roll is a pool that counts successes, and the threat is how many it needs.")
+FACT_GUESS = N_("A fact is paid from the last roll's successes beyond the threat.")
+BLESSING_GUESS = N_("A blessing is not used up.")
+TREASURE_GUESS = N_("A treasure holds successes, and stands in once for a roll against the threat.")
+INTERLUDE_GUESS = N_("The GM names the charges at stake. Those already held are safe.")
+FANMAIL_GUESS = N_("The GM names the bonus for fan mail spent through a deed or scar.")
+MARGIN_GUESS = N_("A contest reports the margin in successes. The GM marks the damage.")
+GUESSES = (
+    *house.GUESSES,
+    *(POOL_GUESS, FACT_GUESS, BLESSING_GUESS, TREASURE_GUESS, INTERLUDE_GUESS, FANMAIL_GUESS),
+    MARGIN_GUESS,
+    N_("A full track puts a character out."),
+    N_("Who is out, absent or hidden does not count in the balance."),
+)

@@ -1,0 +1,85 @@
+"""The ladder of ranks, and sheets in numbers or in the rulebook's words."""
+
+import re
+from collections.abc import Sequence
+
+from pasch_rules import limits
+from pasch_rules.core.sheet import SheetFormat
+from pasch_rules.core.table import Character, Trait
+from pasch_rules.display.elements import Skill, Track
+from pasch_rules.language import N_, _
+from pasch_rules.parsing.names import checked_name, spellings
+from pasch_rules.parsing.tokens import unquote
+from pasch_rules.text import signed
+
+_LADDER = {
+    -1: ("poor", "weakness", "schlecht", "Schwäche"),
+    0: ("average", "normal", "Durchschnitt", "durchschnittlich"),
+    1: ("good", "gut"),
+    2: ("very good", "expert", "sehr gut", "Experte", "Expertin", "Profi"),
+    3: ("excellent", "master", "ausgezeichnet", "Meister", "Meisterin"),
+}
+_RANKS = {
+    key: rank for rank, words in _LADDER.items() for word in words for key in spellings(word)[:2]
+}
+# English first, German last.
+DIFFICULTIES = {
+    0: ("normal",),
+    1: ("hard", "schwer"),
+    2: ("very hard", "sehr schwer"),
+    3: ("incredibly hard", "unglaublich schwer"),
+}
+_HERO = [3, 2, 2, 1, 1, 1, -1]
+_WEAKNESS = re.compile(r"(?:weakness|schw(?:ä|ae|a)che)\s*:\s*(.+)", re.IGNORECASE)
+
+
+def strengths(character: Character) -> list[Trait]:
+    """The damage track. A strength's number is its place in this list."""
+    return [trait for trait in character.traits if trait.rank > 0]
+
+
+def points_left(character: Character) -> int:
+    return sum(character.rank(trait.id) for trait in strengths(character))
+
+
+def build_warnings(character: Character) -> list[str]:
+    ranks = sorted((trait.rank for trait in character.traits if trait.rank), reverse=True)
+    if character.side != "party" or ranks == _HERO:
+        return []
+    return [
+        _(
+            "{name} has {ranks}; a hero has +3 +2 +2 +1 +1 +1 -1. Allowed by house rule.",
+            name=character.name,
+            ranks=" ".join(map(signed, ranks)) or _("no traits"),
+        )
+    ]
+
+
+class FudgeSheet(SheetFormat):
+    sample = N_("Riding +3, Wits +2, Song +2, Luck +1, Charm +1, Herbs +1, Vanity -1")
+    sample_trait = N_("Wits")
+    lowest = -limits.RANK
+
+    def rank_word(self, text: str) -> int | None:
+        return _RANKS.get(spellings(text)[0])
+
+    def show_rank(self, rank: int) -> str:
+        return signed(rank)
+
+    def read_part(self, part: str) -> tuple[str, int]:
+        if weakness := _WEAKNESS.fullmatch(part):
+            name = re.sub(r"\s*\(?[-−–]1\)?$", "", weakness[1])
+            return checked_name(unquote(name)), -1
+        return super().read_part(part)
+
+    def skills(self, character: Character) -> Sequence[Skill]:
+        numbers = {trait.id: number for number, trait in enumerate(strengths(character), 1)}
+        return [
+            Skill(
+                trait.name,
+                signed(character.rank(trait.id)),
+                numbers.get(trait.id),
+                Track(character.rank(trait.id), trait.rank) if trait.id in numbers else None,
+            )
+            for trait in character.traits
+        ]

@@ -1,0 +1,129 @@
+"""A roll from the throw to the moment it is settled."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from pasch_rules.core.event import EventContext, Roll, Tally
+from pasch_rules.core.table import Table
+from pasch_rules.dice.odds import Spread
+from pasch_rules.display.elements import Json, Row, Tone, verdict
+from pasch_rules.features.contests import exchanges
+from pasch_rules.features.contests.events import scored
+from pasch_rules.games.wotg.hands import Face, Hand, Open
+from pasch_rules.games.wotg.sets import DIE, grouped, score, scores
+from pasch_rules.language import _
+from pasch_rules.text import dotted
+
+Move = Literal["throw", "draw", "store", "luck", "pass"]
+
+
+def spread_of(hand: Hand) -> Spread:
+    return scores(len(hand.rolled), hand.river).shifted(hand.modifier)
+
+
+class Hands(Roll, frozen=True):
+    """All the hands of one check or exchange, as they now stand."""
+
+    hands: Annotated[tuple[Hand, ...], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        if len(self.hands) > 1:
+            exchanges.must_oppose(hand.side for hand in self.hands)
+
+    def best(self) -> dict[int, int]:
+        return exchanges.best_by_side((hand.side, hand.total) for hand in self.hands)
+
+    def about(self) -> Sequence[int]:
+        return [hand.who for hand in self.hands]
+
+    def report(self, table: Table) -> Json:
+        faces = [face for hand in self.hands for face in hand.faces]
+        if len(self.hands) > 1:
+            return {"faces": faces} | exchanges.report(self.best())
+        return {"faces": faces, "total": self.hands[0].total, "success": self.hands[0].success}
+
+    def row(self, context: EventContext, hand: Hand, what: str = "", settled: bool = False) -> Row:
+        modifier = f" {hand.modifier:+d}" if hand.modifier else ""
+        dice = f"{grouped(hand.faces)}{modifier}  = {hand.total}"
+        if hand.difficulty is not None:
+            dice = _("{rolled} against {n}", rolled=dice, n=hand.difficulty)
+        outcome = _("open")
+        tone: Tone = "dim"
+        if settled and len(self.hands) > 1:
+            outcome, tone = exchanges.outcome(self.best(), hand.total), "contest"
+        elif settled:
+            outcome, tone = _("success") if hand.success else _("failure"), verdict(hand.success)
+        what = what or context.trait(hand.who, hand.skill, hand.rank)
+        return Row(what, context.name(hand.who), dice, outcome, tone)
+
+    def working(self, context: EventContext) -> Iterable[str]:
+        for hand in self.hands:
+            parts = (
+                (_("rolled {faces}", faces=grouped(hand.rolled)), hand.rolled),
+                (_("bought {faces}", faces=grouped(hand.bought)), hand.bought),
+                (_("drew {faces}", faces=grouped(hand.drawn)), hand.drawn),
+                (_("stored {faces}", faces=grouped(hand.stored)), hand.stored),
+                (_("best set {n}", n=score(hand.faces)), True),
+                (_("Modifier {bonus:+d}", bonus=hand.modifier), hand.modifier),
+            )
+            yield f"{context.name(hand.who)}: " + dotted(*(text for text, there in parts if there))
+
+
+class Opened(Hands, frozen=True, tag="open"):
+    """The roll is open, and hand number `asked` may choose. `move` is what was just done."""
+
+    asked: Annotated[int, Meta(ge=0)]
+    move: Move = "throw"
+    # The asked character's River after a draw or a store.
+    river: tuple[Face, ...] | None = None
+
+    def apply(self, table: Table) -> Table:
+        who = self.hands[self.asked].who
+        table = table if self.river is None else table.change(who, kept=self.river)
+        return replace(super().apply(table), play=Open(self.hands, self.asked))
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        hand = self.hands[self.asked]
+        if self.move == "throw":
+            yield from (self.row(context, each) for each in self.hands)
+        elif self.move == "draw":
+            yield self.row(context, hand, _("draws {faces}", faces=grouped(hand.drawn)))
+        elif self.move == "store":
+            yield self.row(context, hand, _("stores {faces}", faces=grouped(self.river or ())))
+        elif self.move == "luck":
+            yield self.row(context, hand, _("buys {faces}", faces=grouped(hand.bought[-1:])))
+        else:
+            yield Row(_("It is {name}'s turn to choose", name=context.name(hand.who)), tone="dim")
+
+    def recap(self, context: EventContext) -> Iterable[str]:
+        return ()
+
+
+class Settled(Hands, frozen=True, tag="settle"):
+    """The roll is closed, and its totals count."""
+
+    def apply(self, table: Table) -> Table:
+        table = super().apply(table)
+        if len(self.hands) > 1:
+            table = scored(table, exchanges.lead(self.best())[0], self.secret)
+        # A secret roll is never open, and leaves an open one as it is.
+        return table if self.secret else replace(table, play=None)
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        return [self.row(context, hand, settled=True) for hand in self.hands]
+
+    def recap(self, context: EventContext) -> Iterable[str]:
+        return super().recap(context) if len(self.hands) == 1 else ()
+
+    def tally(self, context: EventContext) -> Iterable[Tally]:
+        spreads = [(hand.side, spread_of(hand)) for hand in self.hands]
+        for hand in self.hands:
+            if len(self.hands) > 1:
+                success = exchanges.lead(self.best())[0] == hand.side
+                chance = exchanges.chances_of(hand.side, spreads).win
+            else:
+                success, chance = hand.success, spread_of(hand).at_least(hand.difficulty or 0)
+            yield Tally(hand.who, 1, success, chance, DIE, hand.rolled + hand.bought)

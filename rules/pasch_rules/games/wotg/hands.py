@@ -1,0 +1,95 @@
+"""A roll while it is open: the dice on the table, and what can still be done with them."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from pasch_rules import limits
+from pasch_rules.core.table import Amount, Character, Frozen, Table
+from pasch_rules.games.wotg.sets import score, sets
+from pasch_rules.games.wotg.sheet import GOOD_JOSS, river_size
+
+Face = Annotated[int, Meta(ge=0, le=9)]
+
+
+class Hand(Frozen, frozen=True):
+    """One character's dice. A check has a difficulty, and a contest sides."""
+
+    who: int
+    skill: int | None
+    rank: Amount
+    rolled: Annotated[tuple[Face, ...], Meta(min_length=1, max_length=limits.DICE)]
+    modifier: Amount = 0
+    difficulty: Amount | None = None
+    side: int = 0
+    # The River at the moment of the roll, which its odds count on.
+    river: tuple[Face, ...] = ()
+    bought: tuple[Face, ...] = ()
+    drawn: tuple[Face, ...] = ()
+    # Dice that went to the River, or were lost beyond it.
+    stored: tuple[Face, ...] = ()
+    total: Amount = 0
+    success: bool = False
+
+    @property
+    def own(self) -> list[int]:
+        """The rolled dice that are still in the roll. Only they can be stored."""
+        faces = [*self.rolled, *self.bought]
+        for face in self.stored:
+            faces.remove(face)
+        return faces
+
+    @property
+    def faces(self) -> list[int]:
+        return [*self.own, *self.drawn]
+
+    def judged(self) -> "Hand":
+        total = score(self.faces) + self.modifier
+        success = self.difficulty is not None and total >= self.difficulty
+        return replace(self, total=total, success=success)
+
+    def __post_init__(self) -> None:
+        if not self.own:
+            raise ValueError("no die is left in the roll")
+
+    def storable(self, who: Character) -> list[int]:
+        """The faces of the sets that could go to the River. It takes one set of a roll."""
+        if self.stored or not river_size(who):
+            return []
+        return [face for width, face in sets(self.own) if width > 1]
+
+    def storing(self, face: int) -> "Hand":
+        return replace(self, stored=(face,) * (self.own.count(face) - 1)).judged()
+
+    def drawing(self, faces: tuple[int, ...]) -> "Hand":
+        return replace(self, drawn=self.drawn + faces).judged()
+
+    def buying(self, face: int) -> "Hand":
+        return replace(self, bought=(*self.bought, face)).judged()
+
+    def drawable(self, who: Character) -> tuple[int, ...]:
+        """After storing, the River holds this roll's own dice, which are for a later one."""
+        return () if self.stored else who.kept
+
+    def has_choices(self, who: Character) -> bool:
+        return bool(who.kept or self.storable(who) or who.counters.get(GOOD_JOSS.key))
+
+
+class Open(Frozen, frozen=True):
+    """The hands of a check or an exchange, and which of them is being asked."""
+
+    hands: tuple[Hand, ...]
+    asked: int
+
+    @property
+    def hand(self) -> Hand:
+        return self.hands[self.asked]
+
+    def rival(self) -> int | None:
+        """The total to beat in a contest."""
+        return max((hand.total for hand in self.hands if hand.side != self.hand.side), default=None)
+
+
+def open_roll(table: Table) -> Open | None:
+    return table.play if isinstance(table.play, Open) else None

@@ -1,0 +1,28 @@
+"""Our answers where the source on Weapons of the Gods is silent."""
+
+from pasch_rules.core import house
+from pasch_rules.core.house import ON_OFF, Rule
+from pasch_rules.features.contests.exchanges import recovery_rule
+from pasch_rules.language import N_
+
+BOXES = Rule("boxes", "kästchen", 10, N_("Boxes on a damage track"), (1, 99))
+JINX = Rule(
+    "jinx", "pech", "on", N_("Whether bad Joss can take a die from an opponent"), words=ON_OFF
+)
+RECOVERY = recovery_rule("off")
+RULES = (*house.RULES, BOXES, JINX, RECOVERY)
+
+JINX_GUESS = N_("Bad Joss is declared before the roll, and leaves at least one die.")
+LUCK_GUESS = N_("Good Joss is spent after seeing the roll.")
+STORE_GUESS = N_(
+    "One die of a stored set stays in the roll. Dice beyond the River's size are lost."
+)
+DRAW_GUESS = N_("Drawn dice are used up and cannot be stored. One may draw and then store.")
+MARGIN_GUESS = N_("A contest reports the margin or a tie. The GM marks the damage.")
+GUESSES = (
+    *house.GUESSES,
+    *(JINX_GUESS, LUCK_GUESS, STORE_GUESS, DRAW_GUESS, MARGIN_GUESS),
+    N_("The River's size is a number on the sheet."),
+    N_("Each attribute has a Chi counter that starts at its value."),
+    N_("A full track puts a character out."),
+)

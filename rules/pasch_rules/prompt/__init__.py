@@ -1,0 +1,1 @@
+"""Hints, completion and help."""

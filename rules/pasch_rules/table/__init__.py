@@ -1,1 +1,0 @@
-"""What every game shares: the state, the seam, and the common events and commands."""

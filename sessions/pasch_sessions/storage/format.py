@@ -1,0 +1,154 @@
+"""The bytes of a session file: ASCII JSON that stock TinyDB opens. See docs/save-format.md."""
+
+import json
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from shlex import quote
+from typing import Annotated, Any, Union
+
+import msgspec
+from msgspec import Raw, Struct
+
+from pasch_rules import Refused, limits
+from pasch_rules.core.event import Event
+from pasch_rules.core.game import Game
+from pasch_rules.language import _
+from pasch_rules.text import clean
+from pasch_sessions.log import Entry, Log, Redone, Undone
+
+FORMAT = 1
+# A full session still takes as many undos as it has entries.
+MOST_ENTRIES = 2 * limits.ENTRIES
+
+Tables = dict[str, dict[str, Raw]]
+UNREADABLE = (ValueError, LookupError, RecursionError)
+
+# Anything that may stand for an unprintable character. pasch itself writes none.
+_SUSPECT = re.compile(
+    rb"\\(?:[bfnrt]|u(?:00[0189aA]|007[fF]|202[89a-fA-F]|206[6-9]|[fF][eEfF][fF]))|[\x7f-\xff]"
+)
+
+
+class Meta(Struct, frozen=True, omit_defaults=True):
+    """The one document of the `meta` table."""
+
+    format: int
+    game: str
+    title: str
+    created: Annotated[datetime, msgspec.Meta(tz=True)]
+    # The title of the campaign's first evening, in all later ones.
+    campaign: str = ""
+
+
+class _Version(Struct):
+    format: int
+
+
+class Damaged(Refused):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(
+            _(
+                "{file} is damaged: {cause}. It is left as it is; try pasch repair {path}",
+                file=path.name,
+                cause=clean(cause)[:120],
+                path=quote(str(path)),
+            )
+        )
+
+
+def encode(document: object) -> Raw:
+    text = json.dumps(msgspec.to_builtins(document), separators=(",", ":"))
+    return Raw(text.encode("ascii"))
+
+
+def _printable(value: Any) -> Any:
+    if isinstance(value, str):
+        return clean(value)
+    if isinstance(value, list):
+        return [_printable(item) for item in value]
+    if isinstance(value, dict):
+        return {clean(key): _printable(item) for key, item in value.items()}
+    return value
+
+
+def printable(document: Raw) -> Raw:
+    data = bytes(document)
+    if (b"\\" in data or b"\x7f" in data or not data.isascii()) and _SUSPECT.search(data):
+        return encode(_printable(msgspec.json.decode(data)))
+    return document
+
+
+@cache
+def entry_decoder(game: Game) -> "msgspec.json.Decoder[Entry[Event]]":
+    events: Any = Union[(Undone, Redone, *game.events)]
+    return msgspec.json.Decoder(Entry[events])
+
+
+def split(path: Path, data: bytes) -> Tables:
+    """A file's tables, with each document still encoded."""
+    if not data.strip():
+        raise Refused(_("{file} is empty, and no session. It is left as it is.", file=path.name))
+    try:
+        tables = msgspec.json.decode(data, type=Tables)
+    except UNREADABLE as error:
+        if b'"audience"' in data or re.match(rb'\s*\{\s*"meta"', data):
+            raise Damaged(path, str(error)) from None
+        raise _foreign(path) from None
+    if "1" not in tables.get("meta", {}):
+        raise (
+            Damaged(path, _("its meta table is missing"))
+            if b'"audience"' in data
+            else _foreign(path)
+        )
+    return tables
+
+
+def _foreign(path: Path) -> Refused:
+    return Refused(_("{file} is no pasch session. It is left as it is.", file=path.name))
+
+
+def must_not_be_newer(path: Path, version: int) -> None:
+    if version > FORMAT:
+        raise Refused(
+            _(
+                "{file} has format {version}, and is from a newer pasch. Update pasch to open it.",
+                file=path.name,
+                version=version,
+            )
+        )
+
+
+def meta_of(path: Path, tables: Tables) -> Meta:
+    try:
+        document = printable(tables["meta"]["1"])
+        must_not_be_newer(path, msgspec.json.decode(document, type=_Version).format)
+        return msgspec.json.decode(document, type=Meta)
+    except UNREADABLE as error:
+        raise Damaged(path, f"meta: {error}") if tables.get("log") else _foreign(path) from None
+
+
+def documents_of(path: Path, tables: Tables) -> list[Raw]:
+    log = tables.get("log", {})
+    if len(log) > MOST_ENTRIES:
+        raise Refused(
+            _("{file} has more than {most} entries.", file=path.name, most=limits.ENTRIES)
+        )
+    try:
+        return [log[str(number)] for number in range(1, len(log) + 1)]
+    except KeyError as missing:
+        raise Damaged(path, _("entry {n} is missing", n=missing.args[0])) from None
+
+
+def read_into(log: Log, path: Path, documents: Iterable[Raw]) -> None:
+    decode = entry_decoder(log.game).decode
+    try:
+        for document in documents:
+            log.append(decode(printable(document)))
+        # An open question must be one that the table can answer.
+        log.game.question(log.now.table)
+    except UNREADABLE as error:
+        cause = str(error) if isinstance(error, msgspec.DecodeError) else _("it does not fit")
+        raise Damaged(path, _("entry {n}: {cause}", n=len(log) + 1, cause=cause)) from None

@@ -1,0 +1,177 @@
+"""Rescues every whole entry of a damaged file into a new one."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby, islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Raw
+from msgspec.structs import replace
+
+from pasch_rules import Refused, limits
+from pasch_rules.core.event import Event
+from pasch_rules.core.game import Game
+from pasch_rules.features.chapters.commands import Noted
+from pasch_rules.games import game_ids, load_game
+from pasch_rules.language import _, ngettext
+from pasch_rules.text import cited, clean, listing
+from pasch_sessions.log import Entry, Log, Redone, Undone
+from pasch_sessions.storage import files
+from pasch_sessions.storage.format import (
+    MOST_ENTRIES,
+    UNREADABLE,
+    Meta,
+    encode,
+    entry_decoder,
+    must_not_be_newer,
+    printable,
+)
+from pasch_sessions.storage.session_file import SessionFile, free_path, new_meta
+
+# Inside a string every quote is escaped, so these only match where a document starts.
+_ENTRY = re.compile(r'\{\s*"(?:time|line|audience|events)"')
+_KEY = re.compile(r'"([0-9]{1,6})"\s*:\s*$')
+_META = re.compile(r'\{\s*"(?:format|game|title|created|campaign)"')
+
+
+class Rescue(NamedTuple):
+    session_file: SessionFile
+    report: list[str]
+
+
+def _document(text: str) -> Raw | None:
+    try:
+        return printable(encode(json.JSONDecoder().raw_decode(text)[0]))
+    except UNREADABLE:
+        return None
+
+
+def _documents(text: str) -> dict[int, Raw | None]:
+    starts = [match.start() for match in islice(_ENTRY.finditer(text), MOST_ENTRIES)]
+    found: dict[int, Raw | None] = {}
+    number = 0
+    for start, end in pairwise([*starts, len(text)]):
+        key = _KEY.search(text[max(start - 20, 0) : start])
+        number = int(key[1]) if key and 0 < int(key[1]) <= MOST_ENTRIES else number + 1
+        while number in found:
+            number += 1
+        document = text[start:end]
+        # A byte that is no text may have changed a name or a number.
+        found[number] = None if "\ufffd" in document[: document.rfind("]")] else _document(document)
+    return dict(sorted(found.items()))
+
+
+def _meta(path: Path, text: str) -> Meta | None:
+    if version := re.search(r'"format"\s*:\s*([0-9]{1,6})\b', text):
+        must_not_be_newer(path, int(version[1]))
+    start = _META.search(text)
+    with suppress(*UNREADABLE):
+        if start and (document := _document(text[start.start() :][:10_000])):
+            meta = msgspec.json.decode(document, type=Meta)
+            return meta if meta.game in game_ids() else None
+    return None
+
+
+def _whole(game: Game, documents: dict[int, Raw | None]) -> dict[int, Entry[Event]]:
+    entries = {}
+    for number, document in documents.items():
+        with suppress(*UNREADABLE):
+            entries[number] = entry_decoder(game).decode(document or b"")
+    return entries
+
+
+def _rebuilt(game: Game, entries: dict[int, Entry[Event]]) -> tuple[Log, list[int]]:
+    """The log of these entries, and those of them that needed a lost one and became notes."""
+    log, stranded = Log(game), []
+    renumbered = [0]
+    for number, entry in entries.items():
+        renumbered += [len(log)] * (number - len(renumbered))
+        known, first = len(log), entry.events[0]
+        try:
+            if isinstance(first, Undone | Redone):
+                entry = replace(entry, events=(replace(first, to=renumbered[first.to]),))
+            log.append(entry)
+            game.question(log.now.table)
+        except UNREADABLE:
+            log.cut(known)
+            log.append(Entry(entry.time, entry.line, "gm", (Noted(entry.line),)))
+            stranded.append(number)
+        renumbered.append(len(log))
+    return log, stranded
+
+
+def _ranges(numbers: list[int]) -> Iterator[str]:
+    for _step, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
+        first, *rest = (number for _index, number in run)
+        yield f"{first}-{rest[-1]}" if rest else str(first)
+
+
+def repair(path: Path, target: Path | None = None, game: str | None = None) -> Rescue:
+    text = files.read_whole(path, limits.SESSION_BYTES)[0].decode("utf-8", "replace")
+    meta, documents = _meta(path, text), _documents(text)
+    games = [meta.game] if meta else [game] if game else game_ids()
+    readings = {name: _whole(load_game(name), documents) for name in games}
+    chosen = max(readings, key=lambda name: len(readings[name]))
+    entries = readings[chosen]
+    if not entries and not meta:
+        raise Refused(_("No entry of a session was found in {file}.", file=path.name))
+    target = target or free_path(path, _("repaired"))
+    if target.suffix.lower() != ".json":
+        name = cited(target.name)
+        raise Refused(_("{name} cannot name a session. A path must end in .json.", name=name))
+    if target.exists():
+        raise Refused(_("{file} exists already.", file=target.name))
+    log, stranded = _rebuilt(load_game(chosen), entries)
+    session_file = SessionFile.create(
+        target, meta or new_meta(chosen, clean(path.stem)), log.entries
+    )
+
+    last = max(documents, default=0)
+    lost = [number for number in range(1, last + 1) if number not in entries]
+    report = [
+        ngettext(
+            "Rescued {n} entry into {file}",
+            "Rescued {n} entries into {file}",
+            len(log),
+            file=target,
+        )
+    ]
+    if not meta:
+        report.append(
+            _(
+                "The title and the game were lost. It is read as {game}; --game says otherwise.",
+                game=chosen,
+            )
+        )
+    if lost:
+        report.append(
+            ngettext(
+                "Lost: entry {numbers}.",
+                "Lost: entries {numbers}.",
+                len(lost),
+                numbers=listing(_ranges(lost), 30),
+            )
+        )
+    if stranded:
+        report.append(
+            _(
+                "These needed a lost entry, and are kept as notes: {numbers}.",
+                numbers=listing(_ranges(stranded), 30),
+            )
+        )
+    if not re.search(r"\}\s*\}\s*\}$", text.rstrip()[-200:]) and not re.search(
+        r'"log":\s*\{\s*\}', text
+    ):
+        report.append(
+            _(
+                "The file's end is cut off or damaged. If anything followed entry {n}, it is lost.",
+                n=last,
+            )
+        )
+    elif not lost and not stranded:
+        report.append(_("No entry was lost."))
+    return Rescue(session_file, [*report, _("{file} is left as it is.", file=path.name)])

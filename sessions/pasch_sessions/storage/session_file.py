@@ -1,0 +1,181 @@
+"""A log and its file, kept in step. No process owns the file: any of several may add to it."""
+
+import os
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from pasch_rules import Refused
+from pasch_rules.core.event import Event
+from pasch_rules.games import load_game
+from pasch_rules.language import _
+from pasch_sessions.log import Entry, Log, Undone
+from pasch_sessions.storage import files
+from pasch_sessions.storage.format import FORMAT, Meta, documents_of, meta_of, read_into
+from pasch_sessions.storage.store import Store
+
+T = TypeVar("T")
+
+
+class NotSaved(Refused):
+    """The disk refused, not the rules."""
+
+
+def now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+def new_meta(game: str, title: str, campaign: str = "") -> Meta:
+    return Meta(FORMAT, game, title, now(), campaign)
+
+
+def free_path(path: Path, label: str = "") -> Path:
+    """A path beside this one that no file has."""
+    stem = f"{path.stem}-{label}" if label else path.stem
+    names = (f"{stem}-{n}{path.suffix}" if n > 1 else stem + path.suffix for n in count(1))
+    return next(free for name in names if not (free := path.with_name(name)).exists())
+
+
+class SessionFile:
+    def __init__(self, path: Path, store: Store, read_only: bool = False) -> None:
+        self.path = path
+        self.read_only = read_only
+        self.store = store
+        self.meta = meta_of(path, store.tables)
+        self.log = Log(load_game(self.meta.game))
+        self._rescued: tuple[int, Path] | None = None
+        # A file that was found unreadable, so that screens do not read it again and again.
+        self._unreadable: tuple[files.Signature | None, str] = (None, "")
+        read_into(self.log, path, documents_of(path, store.tables))
+
+    @classmethod
+    def open(cls, path: Path, read_only: bool = False) -> "SessionFile":
+        return cls(path, Store.read(path), read_only)
+
+    @classmethod
+    def blank(cls, path: Path, meta: Meta) -> "SessionFile":
+        """A session that has no file until it is first written."""
+        return cls(path, Store.blank(path, meta))
+
+    @classmethod
+    def create(cls, path: Path, meta: Meta, entries: Iterable[Entry[Event]] = ()) -> "SessionFile":
+        session_file = cls.blank(path, meta)
+        for entry in entries:
+            session_file.log.append(entry)
+        session_file.save()
+        return session_file
+
+    def must_play(self, game: str | None) -> None:
+        title, theirs = self.meta.title, self.meta.game
+        if game not in (None, theirs):
+            raise Refused(
+                _("{title} plays {theirs}, not {game}.", title=title, theirs=theirs, game=game)
+            )
+
+    def save(self) -> None:
+        """Give a new session its file."""
+        self.write(lambda: None)
+
+    def _on_disk(self) -> files.Signature | None:
+        try:
+            return files.signature(self.path.stat())
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise self._not_saved(error) from None
+
+    @property
+    def missing(self) -> bool:
+        """Whether the file is gone. The next entry writes all of it back."""
+        return self._on_disk() is None
+
+    def follow(self) -> bool:
+        """Catch up with the file, and say whether the log moved."""
+        if (found := self._on_disk()) in (None, self.store.signature):
+            return False
+        if found == self._unreadable[0]:
+            raise NotSaved(self._unreadable[1])
+        if self.store.signature is None:
+            return self._meet_namesake()
+        try:
+            store, known = Store.read(self.path), len(self.log)
+            documents = documents_of(self.path, store.tables)
+            ours = documents_of(self.path, self.store.tables)
+            if documents[:known] == ours and store.tables["meta"] == self.store.tables["meta"]:
+                try:
+                    read_into(self.log, self.path, documents[known:])
+                except Refused:
+                    self.log.cut(known)
+                    raise
+                self.store = store
+                return len(self.log) > known
+            other = SessionFile(self.path, store)
+        except Refused as refusal:
+            said = f"{self._rescue()} {refusal}".strip()
+            self._unreadable = (found if os.access(self.path, os.R_OK) else None, said)
+            raise NotSaved(said) from None
+        said = "" if other.log.entries[:known] == self.log.entries else self._rescue()
+        self._become(other)
+        if said:
+            raise NotSaved(said)
+        return True
+
+    def _meet_namesake(self) -> bool:
+        """Another process created the file first. An empty session of the same game joins it."""
+        other = SessionFile.open(self.path)
+        if len(self.log) or other.meta.game != self.meta.game:
+            raise Refused(_("{file} exists already.", file=self.path.name))
+        self._become(other)
+        return True
+
+    def _become(self, other: "SessionFile") -> None:
+        self.store, self.meta, self.log, self._rescued = other.store, other.meta, other.log, None
+
+    def _rescue(self) -> str:
+        """The file has lost our entries, and is not ours to overwrite: keep them beside it."""
+        if self.read_only or not len(self.log):
+            return ""
+        if not self._rescued or self._rescued[0] != len(self.log):
+            copy = SessionFile.create(free_path(self.path, "rescued"), self.meta, self.log.entries)
+            self._rescued = (len(self.log), copy.path)
+        return _("The file was replaced. This table is kept in {file}.", file=self._rescued[1].name)
+
+    def write(self, play: Callable[[], T]) -> T:
+        """Save what `play` adds to the log, or else take it out again.
+
+        It is played without the lock, so that a long script keeps nobody waiting and looking needs
+        no right to write. If the file has changed meanwhile, it is played again under the lock.
+        """
+        known = len(self.log)
+        try:
+            result = play()
+            if len(self.log) == known and self.store.signature:
+                return result
+            if self.read_only:
+                raise Refused(_("This view is read-only."))
+            with files.locked(self.path):
+                if self._on_disk() not in (None, self.store.signature):
+                    self.log.cut(known)
+                    try:
+                        self.follow()
+                    finally:
+                        known = len(self.log)
+                    result = play()
+                fresh = self.log.entries[len(self.store) :]
+                self.store.append(fresh, all(isinstance(e.events[0], Undone) for e in fresh))
+            return result
+        except BaseException as error:
+            self.log.cut(max(known, len(self.store)))
+            if isinstance(error, OSError):
+                raise self._not_saved(error) from None
+            raise
+
+    def _not_saved(self, error: OSError) -> NotSaved:
+        message = _(
+            "Not saved: {cause}. Nothing changed in {file}.",
+            cause=files.cause(error),
+            file=self.path.name,
+        )
+        return NotSaved(message)
