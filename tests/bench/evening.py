@@ -1,11 +1,15 @@
 """Sessions to measure on: four heroes, three foes, checks, notes, chapters and contests."""
 
+from functools import cache
 from itertools import count
+from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from pasch_sessions import Session
 from pasch_sessions.library import home
 
+SIZES = (500, 5000)
 HEROES = ("Leila", "Hans", "Gretel", "Kater")
 CHECK = {"fudge": "check {} wits 2", "bnb": "check {} climbing", "wotg": "check {} melee 20"}
 
@@ -32,8 +36,18 @@ def _lines(session):
         yield "end"
 
 
+class Evening(NamedTuple):
+    path: Path
+    script: str
+
+
 def evening(entries, game="fudge"):
-    """The session's path, and the script that plays it. Its last entry tells `the end`."""
+    """A session whose last entry tells `the end`. All parts share it, so play on a copy."""
+    return _played(entries, game)
+
+
+@cache
+def _played(entries, game):
     path = home() / f"{game}-{entries}.json"
     session, script = Session.create(path, game, seed=1), []
     lines = _lines(session)
@@ -45,4 +59,4 @@ def evening(entries, game="fudge"):
         script.append(line)
     session.execute("tell the end")
     assert len(session.log) == entries
-    return path, "\n".join([*script, "tell the end"])
+    return Evening(path, "\n".join([*script, "tell the end"]))

@@ -6,7 +6,6 @@ import select
 import sys
 import time
 from pathlib import Path
-from statistics import mean, median
 
 import pyte
 from ptyprocess import PtyProcess
@@ -14,15 +13,15 @@ from ptyprocess import PtyProcess
 from tests.support import PASCH
 
 _QUIET = 0.08
-_NOTE = "the key is under the mat by the door"
 
 
 class Probe:
-    def __init__(self, words, ready):
+    def __init__(self, words, ready, typed=""):
         self.screen = pyte.Screen(80, 24)
         self._stream = pyte.ByteStream(self.screen)
         began = time.perf_counter()
         self.process = PtyProcess.spawn([*map(str, words)], dimensions=(24, 80))
+        os.write(self.process.fd, typed.encode())
         self.start = self.until(ready, began)[0]
 
     def _burst(self, quiet=_QUIET):
@@ -81,25 +80,3 @@ def opened(path):
     if path is None:
         return Probe([sys.executable, Path(__file__).with_name("bare.py")], shows("line 100", "▁"))
     return Probe([PASCH, "play", path], shows("the end", "Leila", "^Q quit"))
-
-
-def typing(path):
-    with opened(path) as probe:
-        probe.idle(1)
-        idle, enters = probe.idle(3), []
-        for n in range(30):
-            tag = f"t{n}x"
-            probe.send(f"roll 4dF {tag}", shows(tag))
-            probe.idle(0.1)
-            enters.append(
-                probe.send("\r", lambda ls, t=tag: t in "".join(ls[:-3]) and t not in ls[-2])
-            )
-        probe.send("note ")
-        keys = [probe.send(key)[1] for key in _NOTE]
-        return {
-            "enter": median(took for took, _sent in enters),
-            "enter bytes": median(sent for _took, sent in enters),
-            "key bytes": mean(keys),
-            "idle bytes": idle,
-            "memory": probe.megabytes(),
-        }
