@@ -1,6 +1,7 @@
 """The sessions in the user's data folder."""
 
 import os
+from contextlib import suppress
 from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
@@ -29,7 +30,9 @@ def locate(session: str) -> Path:
     if session.lower().endswith(".json"):
         return files.typed_path(session)
     name = checked_name(clean(session).strip())
-    if "/" in name or name.startswith(".") or len(name.encode()) > _LONGEST_FILE_NAME:
+    # On Windows, a backslash or a drive's colon makes a path too.
+    is_path = "/" in name or Path(name).name != name
+    if is_path or name.startswith(".") or len(name.encode()) > _LONGEST_FILE_NAME:
         raise Refused(
             _("{name} cannot name a session. A path must end in .json.", name=cited(name))
         )
@@ -37,11 +40,29 @@ def locate(session: str) -> Path:
 
 
 def _paths(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*.json") if not path.name.startswith("."))
+    # Path.glob would take a folder that it cannot read for an empty one.
+    try:
+        paths = sorted(folder.iterdir())
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise files.unreadable(folder, error) from None
+    return [path for path in paths if path.suffix == ".json" and not path.name.startswith(".")]
 
 
 def names(folder: Path | None = None) -> list[str]:
-    return [clean(path.stem) for path in _paths(folder or home())]
+    """To complete and to suggest, so a folder that cannot be read has none."""
+    with suppress(Refused):
+        return [clean(path.stem) for path in _paths(folder or home())]
+    return []
+
+
+def is_there(path: Path) -> bool:
+    """Refuses if that cannot be told."""
+    try:
+        return files.status_of(path) is not None
+    except OSError as error:
+        raise files.unreadable(path, error) from None
 
 
 def did_you_mean(path: Path) -> str:
@@ -53,8 +74,8 @@ def did_you_mean(path: Path) -> str:
 def located(session: str) -> Path:
     """The path of a session that is there."""
     path = locate(session)
-    if not path.exists():
-        there = names(path.parent)
+    if not is_there(path):
+        there = [clean(other.stem) for other in _paths(path.parent)]
         others = (
             _("There is: {names}.", names=listing(there)) if there else _("There are none yet.")
         )
@@ -70,8 +91,9 @@ def existing(session: str, read_only: bool = False) -> SessionFile:
 def following_name(path: Path) -> str:
     """`Keksdieb 3` after `Keksdieb 2`."""
     stem, number = numbered(clean(path.stem))
-    gap, number = " " * (stem[-1:] not in "-_"), (number or 1) + 1
-    while path.with_name(f"{stem}{gap}{number}.json").exists():
+    gap = "" if stem[-1:] in "-_" else " "
+    number = (number or 1) + 1
+    while os.path.lexists(path.with_name(f"{stem}{gap}{number}.json")):
         number += 1
     return f"{stem}{gap}{number}"
 

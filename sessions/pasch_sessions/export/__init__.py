@@ -1,6 +1,7 @@
 """A session as a recap, a log table or a roster, for the GM or for the players."""
 
 import os
+import stat
 from pathlib import Path
 
 from pasch_rules import Refused, limits
@@ -20,7 +21,8 @@ def exported(session_file: SessionFile, kind: str, players: bool) -> bytes:
     return (recap.html if kind == "html" else recap.markdown)(session_file.meta, log_view).encode()
 
 
-def write_export(path: Path, data: bytes) -> None:
+def write_export(path: Path, data: bytes, players: bool) -> None:
+    """All at once or not at all. The GM's copy is readable by its owner only."""
     try:
         if _is_session(path):
             raise Refused(
@@ -29,16 +31,27 @@ def write_export(path: Path, data: bytes) -> None:
                     file=path.name,
                 )
             )
-        path.write_bytes(data)
+        if _is_stream(path):
+            path.write_bytes(data)
+        else:
+            files.write_whole(path, data, private=not players)
     except OSError as error:
         raise Refused(
             _("Cannot write {file}: {cause}.", file=path, cause=files.cause(error))
         ) from None
 
 
+def _is_stream(path: Path) -> bool:
+    """A device, a pipe or /dev/stdout must be written to, and not replaced."""
+    status = files.status_of(path)
+    if status is None:
+        return False
+    return not stat.S_ISREG(status.st_mode) or path.parent in {Path("/dev"), Path("/dev/fd")}
+
+
 def _is_session(path: Path) -> bool:
     """By its name, also behind a link, or by its start: a damaged session is still precious."""
-    if ".json" in {path.suffix.lower(), path.resolve().suffix.lower()}:
+    if ".json" in {path.suffix.lower(), files.real_path(path).suffix.lower()}:
         return True
     if not path.is_file():
         return False
@@ -56,11 +69,11 @@ def export_from_table(
         if os.path.isfile(path) and not _is_session(path):  # noqa: PTH113 - Path.is_file can raise
             raise Refused(_("{file} exists already.", file=path.name))
     else:
-        parts = [
-            session_file.path.stem,
-            *[_("roster")] * (kind == "roster"),
-            *[_("players")] * players,
-        ]
+        parts = [session_file.path.stem]
+        if kind == "roster":
+            parts.append(_("roster"))
+        if players:
+            parts.append(_("players"))
         path = free_path(Path(f"{'-'.join(parts)}.{'csv' if kind == 'roster' else kind}"))
-    write_export(path, exported(session_file, kind, players))
+    write_export(path, exported(session_file, kind, players), players)
     return path.absolute()

@@ -3,6 +3,8 @@
 import errno
 import os
 import stat
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +14,8 @@ from pasch_rules.language import _
 
 Signature = tuple[int, int, int]
 _LOCK_SECONDS = 10
+# Whoever takes a lock gives it its file's rights well within this time.
+_SHARING_SECONDS = 0.2
 
 
 def signature(status: os.stat_result) -> Signature:
@@ -24,8 +28,28 @@ def cause(error: OSError) -> str:
         errno.EACCES: _("permission denied"),
         errno.EROFS: _("the disk is read-only"),
         errno.ENOENT: _("no such file or folder"),
+        errno.ENOTDIR: _("a part of the path is no folder"),
+        errno.EISDIR: _("it is a folder"),
+        errno.ELOOP: _("its links lead in a circle"),
     }
     return known.get(error.errno or 0, error.strerror or str(error))
+
+
+def unreadable(path: Path, error: OSError) -> Refused:
+    return Refused(_("Cannot read {file}: {cause}.", file=path, cause=cause(error)))
+
+
+def status_of(path: Path) -> os.stat_result | None:
+    """None only if nothing is there. `Path.exists` also hides a closed folder or a link's loop."""
+    try:
+        return path.stat()
+    except FileNotFoundError:
+        return None
+
+
+def real_path(path: Path) -> Path:
+    # Before Python 3.13, Path.resolve answers a loop of links with a RuntimeError.
+    return Path(os.path.realpath(path))
 
 
 def typed_path(text: str) -> Path:
@@ -36,12 +60,14 @@ def typed_path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
+def _without_waiting(name: str, flags: int) -> int:
+    """Opening a named pipe would wait for a writer. Windows has neither the pipes nor the flag."""
+    return os.open(name, flags | getattr(os, "O_NONBLOCK", 0))
+
+
 def read_whole(path: Path, most: int, advice: str = "") -> tuple[bytes, Signature]:
     try:
-        # Without O_NONBLOCK, opening a named pipe would wait for a writer.
-        with open(
-            path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)
-        ) as file:
+        with open(path, "rb", opener=_without_waiting) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise Refused(_("{file} is no ordinary file.", file=path))
@@ -50,7 +76,7 @@ def read_whole(path: Path, most: int, advice: str = "") -> tuple[bytes, Signatur
                 raise Refused(f"{message} {advice}".strip())
             return file.read(), signature(status)
     except OSError as error:
-        raise Refused(_("Cannot read {file}: {cause}.", file=path, cause=cause(error))) from None
+        raise unreadable(path, error) from None
 
 
 def decoded(data: bytes, name: str) -> str:
@@ -68,58 +94,143 @@ def _beside(path: Path, ending: str) -> Path:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """A short lock on a side file. It ends with its process, so none is ever left behind."""
+    """A short lock on a side file. It ends with its process, so none is ever left behind.
+
+    Whoever may write the file may take its lock.
+    """
     from filelock import FileLock, Timeout
 
-    real = path.resolve()
+    real = real_path(path)
     real.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    mode = stat.S_IMODE(real.stat().st_mode) | 0o600 if real.exists() else 0o600
-    lock = FileLock(_beside(real, "lock"), mode=mode)
+    side, status = _beside(real, "lock"), status_of(real)
+    if status:
+        _must_be_writable(real)
+    if _is_closed(side):
+        # It is from before the file was shared, unless someone is just taking it.
+        time.sleep(_SHARING_SECONDS)
+        if _is_closed(side):
+            side.unlink(missing_ok=True)
+    lock = FileLock(side, mode=_lock_mode(status) if status else 0o600)
     try:
         lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.002)
     except Timeout:
         raise OSError(errno.EAGAIN, _("another pasch is stuck in the middle of saving")) from None
     try:
+        if status:
+            _share_lock(side, status)
         yield
     finally:
         lock.release()
 
 
+def _is_closed(side: Path) -> bool:
+    return side.exists() and not os.access(side, os.R_OK | os.W_OK)
+
+
+def _lock_mode(status: os.stat_result) -> int:
+    mode = 0o600
+    if status.st_mode & stat.S_IWGRP:
+        mode |= 0o060
+    if status.st_mode & stat.S_IWOTH:
+        mode |= 0o006
+    return mode
+
+
+def _share_lock(side: Path, status: os.stat_result) -> None:
+    """filelock gives a lock no owner or group, and a mode only when it creates it."""
+    if not hasattr(os, "fchown"):
+        return
+    # Only its owner and root can change it, and for anyone else it is open already.
+    with suppress(OSError):
+        lock = os.open(side, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        try:
+            # A second name could be that of somebody's file.
+            if os.fstat(lock).st_nlink == 1:
+                _take_owners(lock, status)
+                os.fchmod(lock, _lock_mode(status))
+        finally:
+            os.close(lock)
+
+
 def replace_whole(path: Path, parts: Iterable[bytes | bytearray]) -> Signature:
-    """Write beside the file, sync, rename and sync the folder. The caller holds the lock."""
-    real = path.resolve()
+    """A new file is private, and an old one keeps its rights. The caller holds the lock."""
+    real = real_path(path)
     temporary = _beside(real, "tmp")
     temporary.unlink(missing_ok=True)
+    return _replace(real, temporary, parts, 0o600, keep_rights=True)
+
+
+def write_whole(path: Path, data: bytes, private: bool) -> None:
+    """The same for a file that has no lock. If private, it is its owner's alone, old or new."""
+    real = real_path(path)
+    temporary = real.with_name(f".pasch-{os.urandom(6).hex()}.tmp")
+    _replace(real, temporary, [data], 0o600 if private else 0o666, keep_rights=not private)
+
+
+def _replace(
+    real: Path, temporary: Path, parts: Iterable[bytes | bytearray], mode: int, keep_rights: bool
+) -> Signature:
+    """Write beside the file, sync, rename and sync the folder."""
+    if old := status_of(real):
+        _must_be_writable(real)
     try:
-        with os.fdopen(
-            os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb"
-        ) as file:
-            if real.exists():
-                _inherit(real, file.fileno())
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if old and hasattr(os, "fchown"):
+                _take_owners(file.fileno(), old)
+                if keep_rights:
+                    _take_mode(file.fileno(), old)
             file.writelines(parts)
             file.flush()
-            os.fsync(file.fileno())
+            _sync(file.fileno())
             written = signature(os.fstat(file.fileno()))
         temporary.replace(real)
-    except OSError:
-        temporary.unlink(missing_ok=True)
+    except BaseException:
+        with suppress(OSError):
+            temporary.unlink()
         raise
-    # The entry is in the file now. Some file systems cannot sync a folder.
+    # The data is in the file now. Windows and some file systems cannot sync a folder.
     with suppress(OSError):
         folder = os.open(real.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _sync(folder)
         finally:
             os.close(folder)
     return written
 
 
-def _inherit(old: Path, new: int) -> None:
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves the data in the drive's cache. Network drives refuse the full sync.
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in {errno.ENOTSUP, errno.ENOTTY, errno.EINVAL}:
+                raise
+    os.fsync(descriptor)
+
+
+def _must_be_writable(real: Path) -> None:
     # A rename would get round the file's own write protection.
-    if not os.access(old, os.W_OK):
+    if not os.access(real, os.W_OK):
         raise OSError(errno.EPERM, _("the file is read-only"))
-    status = old.stat()
-    with suppress(PermissionError):
-        os.fchown(new, -1, status.st_gid)
-        os.fchown(new, status.st_uid, -1)
-    os.fchmod(new, stat.S_IMODE(status.st_mode))
+
+
+def _take_owners(new: int, old: os.stat_result) -> None:
+    """As far as allowed: a group's members can give a file to it, and only root to a user."""
+    with suppress(OSError):
+        os.fchown(new, -1, old.st_gid)
+    with suppress(OSError):
+        os.fchown(new, old.st_uid, -1)
+
+
+def _take_mode(new: int, old: os.stat_result) -> None:
+    mode = stat.S_IMODE(old.st_mode)
+    if os.fstat(new).st_gid != old.st_gid:
+        if mode & stat.S_IWGRP and not mode & stat.S_IWOTH:
+            raise OSError(errno.EPERM, _("the file is shared with a group that you are not in"))
+        # Another group gets no more than everybody has.
+        mode = (mode & ~stat.S_IRWXG) | ((mode & stat.S_IRWXO) << 3)
+    os.fchmod(new, mode)
