@@ -1,11 +1,14 @@
+from functools import partial
+
 import pytest
 
 from pasch_sessions import Session
 from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.screens import replay
 from pasch_tui.screens.replay import ReplayScreen
+from pasch_tui.screens.table import open_table
 from pasch_tui.widgets.board import Board
-from tests.support import Desk
+from tests.support import GM, Desk
 
 
 @pytest.fixture
@@ -22,7 +25,8 @@ def log(evening):
 
 
 def replaying(gm, players=False):
-    return Desk(lambda stack: ReplayScreen(stack, Board(SessionFile.open(gm.path, True), players)))
+    board = Board(SessionFile.open(gm.path, read_only=True), players)
+    return Desk(lambda stack: ReplayScreen(stack, board, partial(open_table, stack)))
 
 
 def test_keys_move_through_the_log(log):
@@ -111,3 +115,19 @@ def test_the_players_replay_has_no_entry_numbers_notes_or_fork(evening, home):
     assert "35/35" in desk.text and "Ambush" not in desk.text and "> " not in desk.text
     assert "not in the log" in desk.type("/locked\n").text
     assert [path.name for path in home.glob("*.json")] == ["evening.json"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "players", "place"),
+    [([], False, "0/0"), (["chips +1", "undo"], False, "0/2"), (["note a trap"], True, "0/0")],
+)
+def test_a_replay_without_a_visible_step_says_so(lines, players, place):
+    desk = replaying(GM("fudge", *lines), players)
+    for key in ("right", "end", "c", "space", "home"):
+        text = desk.press(key).text
+        assert "Nothing has happened yet." in text and place in text
+
+
+def test_what_if_also_opens_from_the_log_of_a_table(log, home):
+    assert "evening-what-if" in log.type("/reiten\ntw").text
+    assert Session.open(home / "evening-what-if.json").show()["entries"] == 4

@@ -1,9 +1,13 @@
 import string
 
+import pytest
+
+from pasch_rules import Refused
 from pasch_sessions import Session, library
 from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.screens.start import StartScreen
-from pasch_tui.screens.watch import WatchScreen
+from pasch_tui.screens.watch import WatchScreen, watch_screen
+from pasch_tui.settings import Settings
 from tests.support import Desk
 
 
@@ -65,3 +69,30 @@ def test_watch_waits_out_a_damaged_file_without_naming_it(gm):
     gm.path.write_bytes(data)
     Session.open(gm.path).execute("tell Back again")
     assert desk.stack.tick() and "Back again" in desk.text and "waiting" not in desk.text
+
+
+def test_whatever_keeps_the_watch_from_opening_reads_the_same(gm, home, monkeypatch):
+    (home / "cut.json").write_bytes(gm.path.read_bytes()[:-20])
+    (home / "diary.json").write_text("Dear diary")
+    (home / "loop.json").symlink_to("loop.json")
+
+    def refusal(session):
+        with pytest.raises(Refused) as refused:
+            Desk(lambda stack: watch_screen(stack, session))
+        return str(refused.value)
+
+    said = {refusal(name) for name in ("evenin", f"{home}/gone.json", "cut", "diary", "loop")}
+    monkeypatch.setattr(SessionFile, "open", lambda *args: {}["the butler"])
+    assert said | {refusal("evening")} == {
+        "This session cannot be shown. The GM can see why with pasch show."
+    }
+    assert "the butler" in (home / "errors.log").read_text()
+
+
+def test_an_open_watch_names_neither_an_error_nor_the_settings(gm, home, monkeypatch):
+    desk = Desk(lambda stack: watch_screen(stack, "evening"), settings=Settings(theme="butler"))
+    assert "butler" not in desk.text
+    monkeypatch.setattr(SessionFile, "follow", lambda self: {}["the butler"])
+    desk.stack.tick()
+    assert desk.stack.said[0] == "Unexpected error."
+    assert "the butler" in (home / "errors.log").read_text()

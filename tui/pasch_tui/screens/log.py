@@ -13,7 +13,7 @@ from pasch_tui.draw.boxes import Panel
 from pasch_tui.draw.lines import Frame
 from pasch_tui.screens.browsing import Browsing
 from pasch_tui.screens.picker import Pick, Picker
-from pasch_tui.screens.replay import ReplayScreen
+from pasch_tui.screens.replay import OpenTable, ReplayScreen
 from pasch_tui.widgets.board import Board, View
 from pasch_tui.widgets.pager import PageScreen
 from pasch_tui.widgets.stack import Actions, ScreenStack
@@ -35,9 +35,15 @@ class LogScreen(Browsing):
     labels = {"open": N_("detail")}
     direction = -1
 
-    def __init__(self, stack: ScreenStack, board: Board, to_prompt: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        stack: ScreenStack,
+        board: Board,
+        to_prompt: Callable[[str], None],
+        open_table: OpenTable,
+    ) -> None:
         super().__init__(stack, board)
-        self._to_prompt = to_prompt
+        self._to_prompt, self._open_table = to_prompt, open_table
         self.filter: tuple[str, Callable[[EntryView], bool]] | None = None
         self._refresh()
         board.scroll.bottom = self.index
@@ -59,10 +65,13 @@ class LogScreen(Browsing):
             "open": self._detail,
             "again": self._again,
             "filter": self._choose_filter,
-            "table": lambda: self.stack.open(ReplayScreen(self.stack, self.board, self._number())),
+            "table": self._table_then,
             **super().actions(),
             "help": lambda: self.stack.open(PageScreen(self.stack, _("Log"), self.key_help())),
         }
+
+    def _table_then(self) -> None:
+        self.stack.open(ReplayScreen(self.stack, self.board, self._open_table, self._number()))
 
     def paste(self, text: str) -> None:
         if self.search:
@@ -116,7 +125,8 @@ class LogScreen(Browsing):
         place = _("entry {n}", n=self.at) if self.at else ""
 
         def log(inner: int, room: int) -> Panel:
-            lines = board.scroll.lines(self.numbers, inner, room, self.index, self.counting)
+            selected = self.index if self.numbers else None
+            lines = board.scroll.lines(self.numbers, inner, room, selected, self.counting)
             title = dotted(_("Log"), self.filter[0] if self.filter else "")
             return Panel(title, lines or [[(" " + _("Nothing fits."), "dim")]], place, True)
 

@@ -61,7 +61,8 @@ class NamingScreen(Screen):
         lines: list[Line] = [[(f"   {_(load_game(game).title)}", "")] for game in self.games]
         lines[self.index] = selection(lines[self.index], width - MARGIN)
         typed, column = self.editor.line(" > ", width)
-        typed += [(self.usual, "dim")] * (not self.editor.text)
+        if not self.editor.text:
+            typed.append((self.usual, "dim"))
         asking: Line = [(" " + _("Type a name, or take this one."), "")]
         foot = [*(self.stack.message(width) or [asking]), typed, self.footer(width)]
         panel = Panel(_("Next evening") if self.earlier else _("New session"), lines, focused=True)

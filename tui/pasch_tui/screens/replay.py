@@ -1,5 +1,6 @@
 """The same table and log at an earlier moment. It never writes to the session's file."""
 
+from collections.abc import Callable
 from time import monotonic
 
 from pasch_rules import Refused
@@ -20,12 +21,18 @@ from pasch_tui.widgets.stack import Actions, ScreenStack
 # Seconds a step.
 _PACES = (8.0, 4.0, 2.0, 1.0, 0.5, 0.2, 0.1)
 
+OpenTable = Callable[[Session], None]
+
 
 class ReplayScreen(Browsing):
     shown = ("help", "right", "play", "next_chapter", "search", "fork", "undone", "back")
 
-    def __init__(self, stack: ScreenStack, board: Board, at: int = 0) -> None:
+    def __init__(
+        self, stack: ScreenStack, board: Board, open_table: OpenTable | None = None, at: int = 0
+    ) -> None:
+        """Without a way to open a table, it offers no "what if"."""
         super().__init__(stack, board)
+        self._open_table = None if board.players else open_table
         self.pace, self.typed = _PACES.index(1.0), ""
         # When the next step is due, while it plays.
         self.due: float | None = None
@@ -45,7 +52,7 @@ class ReplayScreen(Browsing):
             "faster": lambda: self._set_pace(1),
             "slower": lambda: self._set_pace(-1),
             "roster": lambda: stack.open(RosterScreen(stack, self.board, lambda: self.at)),
-            **({} if self.board.players else {"fork": self._fork}),
+            **({"fork": self._fork} if self._open_table else {}),
             **super().actions(),
             "help": self._help,
         }
@@ -58,7 +65,8 @@ class ReplayScreen(Browsing):
         if not self.search and key.isascii() and key.isdigit():
             self.typed = (self.typed + key)[:9]
         elif self.typed and key in {"enter", "backspace", "escape"}:
-            typed, self.typed = self.typed, self.typed[:-1] * (key == "backspace")
+            typed = self.typed
+            self.typed = typed[:-1] if key == "backspace" else ""
             if key == "enter":
                 self._jump(int(typed))
         else:
@@ -69,7 +77,7 @@ class ReplayScreen(Browsing):
     def _place(self) -> tuple[int, int]:
         """The players count only the steps that they see."""
         if self.board.players:
-            return self.index + bool(self.numbers), len(self.numbers)
+            return min(self.index + 1, len(self.numbers)), len(self.numbers)
         return self.at, len(self.board.file.log)
 
     def _jump(self, number: int) -> None:
@@ -90,10 +98,9 @@ class ReplayScreen(Browsing):
         self.due = self.due and monotonic() + _PACES[self.pace]
 
     def _fork(self) -> None:
-        from pasch_tui.screens.table import TableScreen
-
+        assert self._open_table
         session_file = fork(self.board.file, self.at)
-        self.stack.screens = [TableScreen(self.stack, Session(session_file))]
+        self._open_table(Session(session_file))
         self.stack.say(_("This is a new session: {name}", name=session_file.path.stem), "good")
 
     def tick(self) -> bool:
@@ -125,8 +132,10 @@ class ReplayScreen(Browsing):
 
         def log(inner: int, room: int) -> Panel:
             seen = self.numbers[max(self.index - room, 0) : self.index + 1]
+            if not seen:
+                return Panel(_("Log"), [[(" " + _("Nothing has happened yet."), "dim")]])
             lines = board.scroll.lines(seen, inner, room, len(seen) - 1, self.counting)
-            return Panel(_("Log"), lines or [[(" " + _("Nothing has happened yet."), "dim")]])
+            return Panel(_("Log"), lines)
 
         status, column = self._status(width)
         bar = timeline(self.index, len(self.numbers), self._chapters, f"{place}/{last}", width)

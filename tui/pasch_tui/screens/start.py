@@ -16,7 +16,7 @@ from pasch_tui.draw.lines import Frame, Line, padded, selection
 from pasch_tui.screens.naming import NamingScreen
 from pasch_tui.screens.picker import window
 from pasch_tui.screens.replay import ReplayScreen
-from pasch_tui.screens.table import TableScreen
+from pasch_tui.screens.table import open_table
 from pasch_tui.widgets.board import Board
 from pasch_tui.widgets.pager import PageScreen
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
@@ -36,6 +36,7 @@ class StartScreen(Screen):
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
+        self._open_table = partial(open_table, stack)
         overview = library.overview()
         latest = next((evenings[0] for evenings in overview.campaigns.values()), None)
         new = Item(_("New session"), _("an empty table"), self._new)
@@ -60,17 +61,14 @@ class StartScreen(Screen):
                 self.items.append(Item(name, cause, partial(stack.say, cause, "bad")))
         self.index = 0
 
-    def _sit_down(self, session: Session, suggestions: list[str] | None = None) -> None:
-        self.stack.screens = [TableScreen(self.stack, session, suggestions or ())]
-
     def _play(self, evening: Evening) -> None:
-        self._sit_down(Session.open(evening.path))
+        self._open_table(Session.open(evening.path))
 
     def _demo(self, game: str) -> None:
-        self._sit_down(*campaign.demo(game))
+        self._open_table(*campaign.demo(game))
 
     def _new(self) -> None:
-        self.stack.open(NamingScreen(self.stack, self._sit_down))
+        self.stack.open(NamingScreen(self.stack, self._open_table))
 
     def _selected(self) -> SessionFile:
         if evening := self.items[self.index].evening:
@@ -78,7 +76,10 @@ class StartScreen(Screen):
         raise Refused(_("Choose an evening first."))
 
     def _next_evening(self) -> None:
-        self.stack.open(NamingScreen(self.stack, self._sit_down, self._selected()))
+        self.stack.open(NamingScreen(self.stack, self._open_table, self._selected()))
+
+    def _replay(self) -> None:
+        self.stack.open(ReplayScreen(self.stack, Board(self._selected()), self._open_table))
 
     def _move(self, by: int) -> None:
         stops = [index for index, item in enumerate(self.items) if item.take]
@@ -97,7 +98,7 @@ class StartScreen(Screen):
             "new": self._new,
             "demo": lambda: self._demo(game_ids()[0]),
             "next_evening": self._next_evening,
-            "replay": lambda: stack.open(ReplayScreen(stack, Board(self._selected()))),
+            "replay": self._replay,
             "help": lambda: stack.open(PageScreen(stack, _("Help"), self.key_help())),
             "back": stack.close,
         }

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 
 from pasch_rules import Refused
 from pasch_rules.core import house
@@ -74,7 +75,7 @@ class TableScreen(Screen):
         elif request.name == "odds":
             self.pager = OddsPager(self.stack.odds, request.values["work"])
         elif request.name == "replay":
-            self.stack.open(ReplayScreen(self.stack, self.board))
+            self.stack.open(ReplayScreen(self.stack, self.board, partial(open_table, self.stack)))
         else:
             menus.choose_theme(self.stack, request.values["theme"])
 
@@ -140,7 +141,9 @@ class TableScreen(Screen):
         return {
             "help": self._help,
             "complete": self._complete,
-            "log": lambda: stack.open(LogScreen(stack, board, to_prompt)),
+            "log": lambda: stack.open(
+                LogScreen(stack, board, to_prompt, partial(open_table, stack))
+            ),
             "roster": lambda: stack.open(RosterScreen(stack, board, lambda: len(board.file.log))),
             "undo": lambda: self.play(spoken("undo", "rückgängig")),
             "redo": lambda: self.play(spoken("redo", "wiederholen")),
@@ -229,3 +232,8 @@ class TableScreen(Screen):
         latest = self.board.scroll.latest_height(width - MARGIN)
         lines = self.board.lines(view, width, height, foot, below, wanted, latest)
         return Frame(lines, (column, len(lines) - 2))
+
+
+def open_table(stack: ScreenStack, session: Session, suggestions: Iterable[str] = ()) -> None:
+    """In place of all that is open."""
+    stack.screens = [TableScreen(stack, session, suggestions)]

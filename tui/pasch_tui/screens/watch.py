@@ -2,9 +2,11 @@
 
 from pasch_rules import Refused
 from pasch_rules.language import N_, _
+from pasch_sessions import library
 from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.draw.boxes import Panel, out_of_sight
 from pasch_tui.draw.lines import Frame
+from pasch_tui.error_log import reported
 from pasch_tui.screens.roster import RosterScreen
 from pasch_tui.widgets.board import Board, View
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
@@ -16,6 +18,9 @@ class WatchScreen(Screen):
 
     def __init__(self, stack: ScreenStack, session_file: SessionFile) -> None:
         super().__init__(stack)
+        stack.for_players = True
+        # What is wrong in the settings, and where they are, is for the GM.
+        stack.say("")
         self.board = Board(session_file, players=True)
         # How many entries the log is scrolled back. Anything new brings it forward again.
         self.back = 0
@@ -61,3 +66,14 @@ class WatchScreen(Screen):
         view = View(len(board.file.log), story[-1] if story else 0, state=state)
         foot = [*self.stack.message(width), self.footer(width)]
         return Frame(board.lines(view, width, height, foot, log))
+
+
+def watch_screen(stack: ScreenStack, session: str) -> WatchScreen:
+    """Every failure reads the same: its cause may name a path, an entry or another session."""
+    try:
+        return WatchScreen(stack, library.existing(session, read_only=True))
+    except Refused:
+        pass
+    except Exception as error:
+        reported(error)
+    raise Refused(_("This session cannot be shown. The GM can see why with pasch show."))

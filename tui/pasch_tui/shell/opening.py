@@ -13,7 +13,7 @@ def book_for(session: str, game: str | None, earlier: str | None) -> SessionFile
         from pasch_sessions.campaign import next_evening
 
         return next_evening(library.existing(earlier, read_only=True), path, game)
-    if not path.exists():
+    if not library.is_there(path):
         return SessionFile.blank(path, new_meta(game or DEFAULT_GAME, clean(path.stem)))
     session_file = SessionFile.open(path)
     session_file.must_play(game)

@@ -30,7 +30,8 @@ def print_page(page: Iterable[Element]) -> None:
         from pasch_tui.themes import style_of
 
         texts = (Text.assemble(*((t, style_of(tone)) for t, tone in line)) for line in lines)
-        Console().print(Text("\n").join(texts), soft_wrap=True, end="\n" * bool(lines))
+        if lines:
+            Console().print(Text("\n").join(texts), soft_wrap=True)
     else:
         sys.stdout.writelines(plain(line).rstrip() + "\n" for line in lines)
     sys.stdout.flush()

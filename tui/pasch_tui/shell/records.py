@@ -59,7 +59,7 @@ def export(session: str, kind: str, players: bool, output: Path | None) -> None:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
     else:
-        write_export(output, data)
+        write_export(output, data, players)
 
 
 @options.command("list", _("List the sessions by campaign, the newest first."), "pasch list")

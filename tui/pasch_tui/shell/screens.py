@@ -50,7 +50,7 @@ def _must_be_wanted(session: str) -> None:
     from pasch_tui.terminal.early import must_be_a_terminal
 
     path = library.locate(session)
-    if path.exists():
+    if library.is_there(path):
         return
     said = _("There is no session {name}.", name=clean(session))
     print(f"{said} {library.did_you_mean(path)}".strip(), file=sys.stderr)
@@ -112,9 +112,11 @@ def demo(game: str) -> None:
 def replay(session: str, players: bool) -> None:
     def first(stack: ScreenStack) -> Screen:
         from pasch_tui.screens.replay import ReplayScreen
+        from pasch_tui.screens.table import open_table
         from pasch_tui.widgets.board import Board
 
-        return ReplayScreen(stack, Board(library.existing(session, read_only=True), players))
+        board = Board(library.existing(session, read_only=True), players)
+        return ReplayScreen(stack, board, lambda what_if: open_table(stack, what_if))
 
     _show(first)
 
@@ -123,8 +125,8 @@ def replay(session: str, players: bool) -> None:
 @options.session
 def watch(session: str) -> None:
     def first(stack: ScreenStack) -> Screen:
-        from pasch_tui.screens.watch import WatchScreen
+        from pasch_tui.screens.watch import watch_screen
 
-        return WatchScreen(stack, library.existing(session, read_only=True))
+        return watch_screen(stack, session)
 
     _show(first)

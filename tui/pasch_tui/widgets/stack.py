@@ -86,6 +86,8 @@ class ScreenStack:
         # What the GM is told, and its tone.
         self.said = (" ".join(settings.mistakes()), "warn")
         self._last_error = ("", "")
+        # The players are not told what an error was, or where its details are.
+        self.for_players = False
 
     def open(self, screen: Screen) -> None:
         self.screens.append(screen)
@@ -114,7 +116,7 @@ class ScreenStack:
         except Exception as error:
             if repr(error) != self._last_error[0]:
                 self._last_error = (repr(error), reported(error))
-            self.say(self._last_error[1], "bad")
+            self.say(_("Unexpected error.") if self.for_players else self._last_error[1], "bad")
 
     def press(self, key: str) -> None:
         if self.screens:
