@@ -14,7 +14,9 @@ from tests.support import PASCH, pasch
 from tests.terminal.killing import kill_once
 
 # Root may write anywhere, unless it gives that right up.
-AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+AS_A_USER = (
+    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+)
 
 
 def test_no_kill_loses_an_answered_entry(gm):
@@ -75,3 +77,26 @@ def test_a_file_removed_or_replaced_under_the_screen(gm, terminal):
     shown.sees("evening-rescued.json", "NOT SAVED").send("chips +1\r").sees("> chips +1")
     assert gm.path.read_text() == "diary"
     assert Session.open(gm.path.with_name("evening-rescued.json")).show()["chips"] == 1
+
+
+@pytest.mark.parametrize("earlier", [{}, {"out.html": "last week"}])
+def test_an_export_that_fails_halfway_leaves_what_was_there(gm, earlier):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+
+    Path("out").mkdir()
+    for name, text in earlier.items():
+        Path("out", name).write_text(text)
+    words = ["export", gm.path, "--format", "html", "-o", "out/out.html"]
+    assert "Cannot write" in pasch(*words, status=1, preexec_fn=small_disk).stderr
+    assert {path.name: path.read_text() for path in Path("out").iterdir()} == earlier
+
+
+@pytest.mark.parametrize(
+    ("mode", "words"), [(0, "list"), (0, "run evening"), (0o300, "show other")]
+)
+def test_a_closed_data_folder_is_not_taken_for_an_empty_one(gm, home, mode, words):
+    home.chmod(mode)
+    done = pasch(*words.split(), status=1, before=AS_A_USER)
+    home.chmod(0o700)
+    assert f"Cannot read {home}" in done.stderr and "permission denied" in done.stderr

@@ -3,6 +3,7 @@
 import getpass
 import os
 import re
+import shlex
 import shutil
 import signal
 import socket
@@ -21,6 +22,10 @@ SSHD = shutil.which("sshd", path="/usr/sbin:/usr/local/sbin:/sbin")
 pytestmark = pytest.mark.skipif(not SSHD, reason="openssh-server is not installed")
 
 
+def printed(pattern):
+    return re.search(pattern, (ROOT / "docs/ssh.md").read_text(), re.MULTILINE)[0]
+
+
 class Server:
     def __init__(self, folder, gm):
         self.folder, self.session = folder, gm.path
@@ -28,19 +33,23 @@ class Server:
         for key in ("host", "gm", "player"):
             keygen = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / key]
             subprocess.run(keygen, check=True)
-        # The players' line is the one that the manual gives.
-        line = re.search(r"^restrict,.*\" ", (ROOT / "docs/ssh.md").read_text(), re.MULTILINE)[0]
-        line = re.sub(r'command="\S+ watch \S+"', f'command="{PASCH} watch {gm.path}"', line)
+        # A home as `pipx install` leaves it. Only a login's profile would put this on the PATH.
+        home, config = folder / "home", os.environ["XDG_CONFIG_HOME"]
+        (home / ".local/bin").mkdir(parents=True)
+        (home / ".local/bin/pasch").symlink_to(PASCH)
+        (home / ".local/share/pasch").mkdir(parents=True)
+        (home / ".local/share/pasch/Turm.json").symlink_to(gm.path)
+        self.data = home / ".local/share/pasch"
+        line = printed(r'^restrict,.*" ').replace("/home/gm", str(home))
         keys = [(folder / f"{name}.pub").read_text() for name in ("gm", "player")]
         (folder / "authorized").write_text(keys[0] + line + keys[1])
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        home, config = os.environ["PASCH_HOME"], os.environ["XDG_CONFIG_HOME"]
         (folder / "config").write_text(
             f"ListenAddress 127.0.0.1:{self.port}\nHostKey {folder}/host\nPidFile none\n"
             f"AuthorizedKeysFile {folder}/authorized\nStrictModes no\nUsePAM no\n"
             "PasswordAuthentication no\nSubsystem sftp internal-sftp\n"
-            f"SetEnv LANG=C.UTF-8 PASCH_HOME={home} XDG_CONFIG_HOME={config}\n"
+            f"SetEnv LANG=C.UTF-8 HOME={home} XDG_CONFIG_HOME={config}\n"
         )
         if os.geteuid() == 0:
             Path("/run/sshd").mkdir(exist_ok=True)
@@ -76,6 +85,32 @@ def server(gm, tmp_path):
 @pytest.fixture
 def ssh(server, terminal):
     return lambda command, key="gm": terminal(*server.words(key, "-tt"), command, program="ssh")
+
+
+@pytest.fixture
+def typed(server, terminal):
+    """A line of the manual, in a shell whose home is not the GM's."""
+
+    def start(line, key):
+        line = line.replace("gm@host", shlex.join(server.words(key)))
+        return terminal("-c", line, program="sh", env={"HOME": "/nowhere"})
+
+    return start
+
+
+def test_the_manuals_first_line_opens_the_table(gm, typed):
+    shown = typed(printed("^ssh -t .*"), "gm").sees("Krümelmonster").send("chips +2\r")
+    assert shown.sees("chips 2").send(QUIT).status() == 0
+    assert Session.open(gm.path).show()["chips"] == 2
+
+
+def test_the_players_key_learns_nothing_from_a_missing_session(server, typed):
+    line = printed("(?<=`)ssh gm@host(?=`)")
+    assert typed(line, "player").sees("Krümelmonster").send("q").status() == 0
+    (server.data / "Turm.json").rename(server.data / "The butler did it.json")
+    player = typed(line, "player")
+    assert player.status() == 1 and "cannot be shown" in player.sees("pasch:").text
+    assert b"butler" not in player.received and b".local" not in player.received
 
 
 def test_resize_lose_the_link_and_carry_on(server, ssh):
