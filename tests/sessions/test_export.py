@@ -73,7 +73,7 @@ def test_the_roster_imports_back(game, language):
     def sheets(table):
         return [(c["name"], c["side"], c["traits"]) for c in table["characters"]]
 
-    assert sheets(back.table) == sheets(gm.table)
+    assert sheets(back.table) == sheets(gm.table) and len(back.names) == 9 + len(NASTY)
 
 
 def test_the_table_exports_without_overwriting(gm):

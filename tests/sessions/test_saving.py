@@ -8,6 +8,7 @@ from tinydb import TinyDB
 
 from pasch_rules import Refused, limits
 from pasch_sessions import Session
+from pasch_sessions.campaign import next_evening
 from tests.support import GM
 
 
@@ -24,6 +25,16 @@ def test_a_new_entry_ends_redo(gm):
     assert "nothing to redo" in gm.refused("redo")
     gm("undo", "undo")
     assert "nothing to undo" in gm.refused("undo")
+
+
+def test_what_an_evening_starts_with_cannot_be_undone(gm, home):
+    next_evening(gm.session.file, home / "next.json").save()
+    session = Session.open(home / "next.json")
+    session.execute("chips +1")
+    assert session.execute("undo").result["undone"] == "chips +1"
+    with pytest.raises(Refused, match="nothing to undo"):
+        session.execute("undo")
+    assert [who["name"] for who in session.show()["characters"]] == gm.names
 
 
 def test_stock_tinydb_reads_and_rewrites_the_file(gm):

@@ -48,8 +48,11 @@ def test_a_script_is_all_or_nothing(gm, home):
 
 
 def test_a_seed_repeats_the_dice():
-    rolls = [pasch("run", name, "--seed", 4, stdin="roll 20d6").stdout for name in "ab"]
-    assert rolls[0] == rolls[1]
+    def faces(name, seed):
+        done = pasch("run", name, "--seed", seed, "--json", stdin="roll 20d6")
+        return json.loads(done.stdout)["result"]["roll"]["faces"]
+
+    assert faces("a", 4) == faces("b", 4) != faces("c", 5)
 
 
 def test_from_starts_the_next_evening(gm):
@@ -75,7 +78,9 @@ def test_dice_without_a_session():
 
 def test_export_and_repair(gm):
     pasch("export", "evening", "--format", "html", "-o", "out.html")
-    assert Path("out.html").read_text().startswith("<!doctype html>")
+    page = Path("out.html").read_text()
+    assert page.startswith("<!doctype html>") and "Bauchtanz +3" in page
+    assert pasch("export", "evening", "--format", "html", "-o", "/dev/stdout").stdout == page
     refusal = pasch("export", "evening", "--format", "md", "-o", gm.path, status=1)
     assert "is a session" in refusal.stderr
     gm.path.write_bytes(gm.path.read_bytes()[:-20])
@@ -96,7 +101,8 @@ def test_a_screen_without_a_terminal_is_refused_and_creates_nothing(home):
 
 
 def test_help_has_examples_and_version_a_number():
-    assert all(name in pasch("--help").stdout for name in COMMANDS[:1])
+    listed = pasch("--help").stdout.partition("Commands:")[2].partition("Examples:")[0]
+    assert set(COMMANDS) <= {line.split()[0] for line in listed.strip().splitlines()}
     for name in COMMANDS:
         assert f"pasch {name}" in pasch(name, "--help").stdout.partition("Examples:")[2]
     assert "Aufruf:" in pasch("--lang", "de", "--help").stdout
@@ -104,7 +110,8 @@ def test_help_has_examples_and_version_a_number():
 
 
 def test_a_pipe_gets_plain_text_and_may_close(gm):
-    assert "\x1b" not in pasch("show", "evening").stdout
+    shown = pasch("show", "evening").stdout
+    assert "Krümelmonster" in shown and "\x1b" not in shown
     reader, writer = os.pipe()
     os.close(reader)
     done = subprocess.run([PASCH, "odds", "3d6"], stdout=writer, stderr=subprocess.PIPE)

@@ -13,6 +13,7 @@ from tests.support import Desk
 
 def test_a_newcomer_is_playing_after_one_key():
     assert "Which trait?" in Desk(StartScreen).press("enter").text
+    assert Session.open(library.located("demo-fudge")).show()["pending"] == "damage"
 
 
 def test_a_new_session_takes_two_keys_or_a_name_and_a_game(home):
