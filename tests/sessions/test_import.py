@@ -132,3 +132,73 @@ def test_a_secret_import_hides_the_foes():
 def test_what_is_wrong_is_refused_whole(name, data, cause):
     Path(name).write_bytes(data)
     assert cause in GM().refused(f"import {name}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Side,Trait,Rank\nJörg,party,Kämpfen,2\n,,Süße Worte,1\nJörg,party,Höhe,-1\n"
+        "Bär,opponents,Kämpfen,3\n",
+        "Name,Jörg,Bär\nSide,party,opponents\nKämpfen,2,3\nSüße Worte,1,\nHöhe,-1,\n",
+        "Helden\nName,Kämpfen,Süße Worte,Höhe\nJörg,2,1,-1\nGegner\nName;Kämpfen\nBär;3\n",
+        'Name,Side,Sheet\nJörg,party,"Kämpfen +2,\nSüße Worte +1, Höhe -1"\nBär,foe,Kämpfen +3\n',
+        COLUMNS + "We play again on Friday.\n",
+    ],
+    ids=["a row a trait", "turned", "two tables", "a line break in a cell", "a footnote"],
+)
+def test_other_shapes_of_a_table(text):
+    assert sheets(imported("a.csv", text.encode())) == EXPECTED
+
+
+def test_a_comma_in_a_header_between_semicolons():
+    gm = imported("a.csv", b"Name;Mut, Witz;Kraft\nAnn;3;2\n")
+    assert gm["Ann"]["traits"] == {"Mut, Witz": 3, "Kraft": 2}
+
+
+@pytest.mark.parametrize("below", ["Bo\tsmall\t2\n", 'Bo\tsmall"\t2\n', 'Bo\t"small"\t2\n', ""])
+def test_a_stray_quote_swallows_no_row(below):
+    Path("a.tsv").write_text(f'Name\tNotes\tMut\nAnn\t"Big\t1\n{below}')
+    assert "Line 2: A quote is opened" in GM().refused("import a.tsv")
+
+
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    return book
+
+
+def test_a_formula_without_a_saved_value_is_named():
+    workbook(["Name", "Mut", "Witz"], ["Ann", 1, "=B2+1"]).save("a.xlsx")
+    assert "Row 2: The formula in C2 has no saved value" in GM().refused("import a.xlsx")
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows():
+    book = workbook(
+        ["Name", "Side", "Traits"],
+        [None, None, "Mut", "Witz"],
+        ["Ann_x000D_\n", "foes", 2],
+        ["Bo"],
+        [None, None, None, 1],
+    )
+    for cells in ("A1:A2", "B1:B2", "C1:D1", "B3:B5", "C3:C4", "A4:A5"):
+        book.active.merge_cells(cells)
+    book.save("a.xlsx")
+    assert sheets(GM("fudge", "import a.xlsx")) == [
+        ("Ann", "opponents", {"Mut": 2}),
+        ("Bo", "opponents", {"Mut": 2, "Witz": 1}),
+    ]
+
+
+def test_hidden_sheets_and_rows_are_left_out_and_named():
+    book = workbook(["Name", "Mut"], ["Ann", 1], ["Bo", 2])
+    book.active.row_dimensions[3].hidden = True
+    later = book.create_sheet("Finale")
+    later.sheet_state = "hidden"
+    for row in (["Name", "Mut"], ["Dragon", 3]):
+        later.append(row)
+    book.save("a.xlsx")
+    gm = GM()
+    message = gm("import a.xlsx")["message"]
+    assert gm.names == ["Ann"]
+    assert "“Finale” is hidden" in message and "hidden rows" in message and "Bo" in message

@@ -1,45 +1,78 @@
 """Characters as people keep them: in notes, CSV, TSV or a workbook. All come in, or none."""
 
+import re
+
 from pasch_rules import Refused, limits
 from pasch_rules.core.game import CommandContext
 from pasch_rules.features.roster.arrivals import arrive
 from pasch_rules.features.roster.events import Arrived
 from pasch_rules.language import _
-from pasch_sessions.importing import columns, grids, notes
-from pasch_sessions.importing.roster import Roster
+from pasch_rules.text import cited
+from pasch_sessions.decoding import decoded
+from pasch_sessions.importing import cast, columns, grids, outline
+from pasch_sessions.importing.roster import Roster, at_line
+from pasch_sessions.importing.vocabulary import side_of_heading
 from pasch_sessions.storage import files
+
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*(?:\[\s*)?"')
+_OTHER_FORMATS = {".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pages", ".rtf", ".pdf"}
 
 
 def imported(
     context: CommandContext, file: str, pasted: str | None = None
 ) -> tuple[Arrived, list[str]]:
     """Who comes in, and what the GM should know about how the file was read."""
-    roster = Roster(context)
+    roster = read_roster(context, file, pasted)
+    return arrive(context, roster.drafts()), roster.remarks()
+
+
+def read_roster(context: CommandContext, file: str, pasted: str | None = None) -> Roster:
+    roster = Roster(context.game, "opponents" if context.secret else "party")
     if pasted is not None:
         _read_text(roster, pasted, "")
     else:
         path = files.typed_path(file)
-        data = files.read_whole(path, limits.IMPORT_BYTES)[0]
-        if path.suffix.lower() in {".xlsx", ".xlsm"}:
-            for title, rows in grids.workbook(data, path.name):
-                columns.read(roster, rows, title)
-        elif path.suffix.lower() in {".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf"}:
+        data, suffix = files.read_whole(path, limits.IMPORT_BYTES)[0], path.suffix.lower()
+        if suffix in {".xlsx", ".xlsm"}:
+            _read_workbook(roster, data, path.name)
+        elif suffix in _OTHER_FORMATS:
             raise Refused(_("Save {file} as xlsx, CSV or text first.", file=path.name))
         else:
-            _read_text(roster, files.decoded(data, path.name), path.suffix.lower())
-    if not roster.drafts:
-        raise Refused(
-            _("No character was found. Write Name: sheet, or a table with a column Name.")
-        )
-    return arrive(context, roster.drafts), roster.remarks()
+            _read_text(roster, decoded(data, path.name), suffix)
+    if unread := min((line for line in roster.left_out if line.cause), default=None):
+        # A table's refusal names its row.
+        raise Refused(at_line(unread.number) + unread.cause if unread.text else unread.cause)
+    if not roster.written:
+        none = _("No character was found. Write Name: sheet, or a table with a column Name.")
+        raise Refused(" ".join([none, *roster.remarks()]))
+    return roster
 
 
 def _read_text(roster: Roster, text: str, suffix: str) -> None:
+    if suffix == ".json" or _JSON.match(text[:1000]):
+        raise Refused(_("JSON is not a roster format. Import notes, CSV, TSV or xlsx."))
     lines = grids.lines_of(text)
-    if tables := grids.delimited(lines):
-        for title, rows in tables:
-            columns.read(roster, rows, title)
-    elif suffix not in {".csv", ".tsv"}:
-        notes.read(roster, lines)
-    else:
+    if suffix not in {".csv", ".tsv"}:
+        cast.read(roster, outline.of_text(roster.traits, lines))
+        return
+    tables = grids.delimited(["" if line.startswith("```") else line for line in lines])
+    if not tables:
         raise Refused(_("No header was found: one row must have a column called Name."))
+    for rows in tables:
+        columns.read(roster, rows, None)
+
+
+def _read_workbook(roster: Roster, data: bytes, name: str) -> None:
+    from pasch_sessions.importing import workbook
+
+    for sheet in workbook.sheets(data, name):
+        if sheet.hidden:
+            roster.notices.append(
+                _("The sheet {name} is hidden, and left out.", name=cited(sheet.title))
+            )
+        if sheet.hidden_rows:
+            roster.notices.append(
+                _("The hidden rows of {name} are left out.", name=cited(sheet.title))
+            )
+        columns.leave_out(roster, sheet.hidden_rows, sheet.title)
+        columns.read(roster, sheet.rows, side_of_heading(sheet.title), sheet.title)

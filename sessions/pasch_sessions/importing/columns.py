@@ -1,125 +1,188 @@
-"""A table of characters: a column for each trait, or one column of sheets."""
+"""A table of characters: a column for each trait, one column of sheets, or a row for each trait."""
 
 import re
-from itertools import islice
+from typing import NamedTuple
 
 from pasch_rules import Refused, limits
 from pasch_rules.core.fields import NOTE, Field
 from pasch_rules.core.table import Side
 from pasch_rules.features.roster.arrivals import Draft
+from pasch_rules.features.roster.commands import copies_in
 from pasch_rules.language import _
-from pasch_rules.parsing.names import is_one_of
-from pasch_rules.text import cited, must_fit_a_line
-from pasch_sessions.importing.grids import NAME, Rows
-from pasch_sessions.importing.roster import Roster, is_among, naming, side_named, words
+from pasch_rules.text import cited, must_fit_a_line, whole_number
+from pasch_sessions.importing import shapes, vocabulary
+from pasch_sessions.importing.grids import Merged, Row, Unsaved
+from pasch_sessions.importing.roster import LeftOut, Roster, naming, read_side, too_many
+from pasch_sessions.importing.shapes import NOTHING, cell, column_of
+from pasch_sessions.importing.vocabulary import NAME, is_among, side_named, side_of_heading
 
-_SIDE = words("side, team, seite, partei, lager")
-_SHEET = words(
-    "sheet, sheets, traits, skills, stats, bogen, charakterbogen, eigenschaften, fähigkeiten,"
-    "fertigkeiten, werte, stärken, strengths"
-)
-# Never traits, even when they hold numbers.
-_NOTES = words(
-    "player, spieler, spielerin, note, notes, notiz, notizen, comment, comments, kommentar,"
-    "bemerkung, bemerkungen, age, alter, id, no, no., nr, nr., #, number, nummer"
-)
-_SUMS = words("total, sum, summe, gesamt")
-_NOTHING = {"", "-", "–", "—", "−"}
 _NUMBER_LIKE = re.compile(r"[+\-−–]? ?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
+_ROLES = {
+    "name": NAME,
+    "side": vocabulary.SIDE,
+    "sheet": vocabulary.SHEET,
+    "note": vocabulary.NOTES,
+    "count": vocabulary.COUNT,
+}
 
 Role = str | Field
+Cell = tuple[Role, str, str]
+
+
+class _Written(NamedTuple):
+    place: str
+    name: str
+    side: Side | None
+    cells: list[Cell]
 
 
 def _role(roster: Roster, header: str, cells: list[str]) -> Role:
-    for role, known in (("name", NAME), ("side", _SIDE), ("sheet", _SHEET), ("note", _NOTES)):
+    for role, known in _ROLES.items():
         if is_among(header, known):
             return role
-    sheet = roster.game.sheet
-    ranked = any(sheet.rank(cell) is not None or _NUMBER_LIKE.fullmatch(cell) for cell in cells)
-    for field in roster.game.fields:
-        if is_one_of(header, (*field.option().names, _(field.label))) and not (
-            field.is_list and ranked
-        ):
-            return field
+    ranked = any(roster.traits.rank(c) is not None or _NUMBER_LIKE.fullmatch(c) for c in cells)
+    if (field := roster.field_called(header)) and not (field.is_list and ranked):
+        return field
     if header and ranked:
         return "trait"
-    if cells and all(side_named(cell) for cell in cells):
+    if cells and all(side_named(text) for text in cells):
         return "side"
-    return "named rank" if sheet.rank_word(header) is not None else "note"
+    return "named rank" if roster.traits.rank(header) is not None else "note"
 
 
-def _side(text: str) -> Side:
-    if side := side_named(text):
-        return side
-    raise Refused(_("{text} is no side. Write party or opponents.", text=cited(text)))
-
-
-def read(roster: Roster, grid: Rows, title: str) -> None:
-    rows = ((number, cells) for number, cells in grid if any(cells))
-    side = side_named(title)
-    for _number, header in rows:
-        if any(is_among(cell, NAME) for cell in header):
-            break
-        side = side_named("".join(header)) or side
-    else:
-        roster.skipped += [title] if grid else []
-        return
-    body = list(islice(rows, 2 * limits.CHARACTERS))
-    width = max(len(cells) for _number, cells in [(0, header), *body])
-    header = header + [""] * (width - len(header))
-    columns = [
-        [c[i] for _n, c in body if i < len(c) and c[i] not in _NOTHING] for i in range(width)
+def roles_of(roster: Roster, rows: list[Row]) -> list[Role]:
+    return [
+        _role(
+            roster,
+            cell(rows[0][1], i),
+            [t for _n, c in rows[1:] if (t := cell(c, i)) not in NOTHING],
+        )
+        for i in range(max(len(cells) for _number, cells in rows))
     ]
-    roles = [_role(roster, name, cells) for name, cells in zip(header, columns, strict=True)]
+
+
+def leave_out(roster: Roster, rows: list[Row], sheet: str = "") -> None:
+    roster.left_out += [LeftOut(n, " ".join(filter(None, cells)), sheet=sheet) for n, cells in rows]
+
+
+def read(roster: Roster, grid: list[Row], side: Side | None, sheet: str = "") -> Side | None:
+    """Gives the side that holds at the table's end. `sheet` names a workbook's sheet."""
+    rows = [row for row in grid if any(row[1])]
+    starts = [i for i, (_n, cells) in enumerate(rows) if column_of(cells, NAME) is not None]
+    starts = starts or [
+        i for i, (_n, c) in enumerate(rows) if c[1:] and is_among(c[0], vocabulary.TRAIT)
+    ]
+    if not starts or shapes.is_random(rows[starts[0]][1]):
+        leave_out(roster, [(0, [sheet])] if sheet and rows else rows)
+        return side
+    titles, rows = rows[: starts[0]], rows[starts[0] :]
+    if len(rows) > 2 * limits.CHARACTERS:
+        raise too_many()
+    for _number, cells in titles:
+        side = side_of_heading("".join(cells)) or side
+    titles = [row for row in titles if not side_of_heading("".join(row[1]))]
+    rows = shapes.turned(_with_one_header(rows))
+    if column_of(rows[0][1], NAME) is None:
+        # One character's traits, under the name.
+        name = " ".join(filter(None, titles.pop()[1])) if titles else sheet
+        if not name or not shapes.trait_columns(rows[0][1]):
+            raise Refused(_("No header was found: one row must have a column called Name."))
+        rows = [(n, [name if i else "Name", *cells]) for i, (n, cells) in enumerate(rows)]
+    leave_out(roster, titles, sheet)
+    return _read_rows(roster, rows, side, sheet)
+
+
+def _with_one_header(rows: list[Row]) -> list[Row]:
+    """Where `Name` is merged over two rows, the lower one says more about the other columns."""
+    while len(rows) > 1 and isinstance(cell(rows[1][1], column_of(rows[0][1], NAME)), Merged):
+        (_top, upper), (number, lower) = rows[:2]
+        header = [cell(lower, i) or cell(upper, i) for i in range(max(len(upper), len(lower)))]
+        rows = [(number, header), *rows[2:]]
+    return rows
+
+
+def _read_rows(roster: Roster, rows: list[Row], side: Side | None, sheet: str) -> Side | None:
+    header, roles = rows[0][1], roles_of(roster, rows)
     if roles.count("name") > 1 or roles.count("side") > 1:
         raise Refused(_("Two columns give the name, or two the side. Keep one."))
-    for number, cells in body:
-        filled = [
-            (r, h, c) for r, h, c in zip(roles, header, cells, strict=False) if c not in _NOTHING
+    by_trait = shapes.trait_columns(header)
+    # `Skills` beside `Level` holds whole sheets.
+    if by_trait and any(roster.traits.maybe(cell(cells, by_trait[0])) for _n, cells in rows[1:]):
+        by_trait = None
+    found: list[_Written] = []
+    for number, cells in rows[1:]:
+        filled: list[Cell] = [
+            (roles[i], cell(header, i), text)
+            for i, text in enumerate(cells)
+            if text not in NOTHING and i not in (by_trait or ())
         ]
-        # A dash means nothing in other columns, but can be a name.
-        name = cells[roles.index("name")] if roles.index("name") < len(cells) else ""
-        filled += [("name", "", name)] if filled and name and name in _NOTHING else []
-        place = _("Row {n}: ", n=number)
-        if len(filled) == 1 and (heading := side_named(filled[0][2].strip("#* "))):
+        if by_trait and (trait := shapes.trait_in(cells, by_trait, roster.traits.nests))[0]:
+            filled.append(("trait", *trait))
+        name, place = cell(cells, roles.index("name")), _("Row {n}: ", n=number)
+        goes_on = isinstance(name, Merged) or (by_trait and found and name in {"", found[-1].name})
+        alone = filled[0][2] if len(filled) == 1 and name in {"", filled[0][2]} else ""
+        if heading := side_named(alone.strip("#* ")):
             side = heading
-        elif is_among(name, _SUMS) and all(role != "side" for role, _header, _cell in filled):
-            roster.skipped.append(cited(name))
+        elif is_among(name, vocabulary.SUMS) and all(role != "side" for role, _h, _c in filled):
+            roster.left_out.append(LeftOut(number, name, sheet=sheet))
+        elif goes_on and found and name in {"", found[-1].name}:
+            found[-1].cells.extend([new for new in filled if new not in found[-1].cells])
+        elif alone and roles[1:] and _is_footnote(alone):
+            leave_out(roster, [(number, cells)], sheet)
         elif filled:
-            with naming(place):
-                _character(roster, filled, side, "side" in roles, place)
+            found.append(_Written(place, name, side, filled))
+    for written in found:
+        with naming(written.place):
+            _character(roster, written, "side" in roles)
+    return side
 
 
-def _character(
-    roster: Roster, cells: list[tuple[Role, str, str]], side: Side | None, sided: bool, place: str
-) -> None:
-    sheet = roster.game.sheet
-    name, texts, ranks, fields = "", [], [], []
-    for role, header, cell in cells:
-        must_fit_a_line(len(cell))
+def _is_footnote(text: str) -> bool:
+    label, colon, _rest = text.partition(":")
+    labelled = bool(colon) and is_among(label, vocabulary.FACTS | vocabulary.ASIDES)
+    return (
+        labelled
+        or text.startswith(("* ", "# "))
+        or (text[-1] in ".!?" and vocabulary.is_prose(text))
+    )
+
+
+def _character(roster: Roster, written: _Written, sided: bool) -> None:
+    reader, side, copies = roster.traits, written.side, None
+    texts, ranks, fields = [], [], []
+    for role, header, text in written.cells:
+        must_fit_a_line(len(text))
+        if unsaved := next((t for t in (header, text) if isinstance(t, Unsaved)), None):
+            raise Refused(
+                _(
+                    "The formula in {cell} has no saved value. "
+                    "Open the file in a spreadsheet and save it.",
+                    cell=unsaved,
+                )
+            )
         if isinstance(role, Field):
-            fields.append((role, cell))
-        elif role == "name":
-            name = cell
+            fields.append((role, str(text)))
         elif role == "side":
-            side = _side(cell)
+            side = read_side(text)
+        elif role == "count" and (count := whole_number(text)) is not None:
+            copies = None if count == 1 else copies_in(str(count))
         elif role == "sheet":
-            texts.append(cell)
+            texts.append(text)
         elif role == "trait":
             with naming(f"{header}: "):
-                ranks.append((header, sheet.read_rank(cell)))
-        elif role == "named rank":
-            ranks += [(trait.strip(), sheet.read_rank(header)) for trait in cell.split(",")]
-        elif header:
-            fields.append((NOTE, f"{header}: {cell}"))
+                ranks.append((str(header), reader.read_rank(text)))
+        elif role == "named rank" and header:
+            ranks += [(trait.strip(), reader.read_rank(header)) for trait in text.split(",")]
+        elif not header:
+            raise Refused(_("{text} stands in a column without a header.", text=cited(text)))
+        elif role != "name":
+            fields.append((NOTE, f"{header}: {text}"))
             roster.noted.append(header)
-        else:
-            raise Refused(_("{text} stands in a column without a header.", text=cited(cell)))
-    if not name:
+    if not written.name:
         raise Refused(_("The name is missing."))
     if sided and side is None:
-        raise Refused(_("{name} has no side. Write party or opponents.", name=cited(name)))
-    traits = sheet.from_columns(ranks)
+        raise Refused(_("{name} has no side. Write party or opponents.", name=cited(written.name)))
+    traits = roster.game.sheet.from_columns(ranks)
     for text in texts:
-        traits = sheet.read(text, traits)
-    roster.add(Draft(name, "party", traits, fields, source=place), side)
+        traits = reader.read(text, traits)
+    roster.add(Draft(str(written.name), "party", traits, fields, copies, written.place), side)
