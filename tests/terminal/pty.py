@@ -71,6 +71,10 @@ class Terminal:
         eventually(shown, lambda: f"{parts} is not in:\n{self.text}")
         return self
 
+    def started(self):
+        """Waits until Textual has the table's keys. Only then is an Esc on its own noticed."""
+        return self.sees("Party").send(PAGE_UP).sees("Esc back").send(ESC).sees("^P commands")
+
     def resize(self, width, height):
         self.screen.resize(height, width)
         self.child.setwinsize(height, width)

@@ -38,7 +38,7 @@ def test_100_commands_with_backspaces_digits_and_modes_in_one_write(gm, terminal
         keys += f"note a{n}9\x7f2\r{PAGE_UP}kj/a\r{ESC}hurt leila 19\x7f\r4{UNDO}"
         keys += f"\x12j{ESC}\x10heal\rle 1\x15{UNDO}tell ö{LEFT}{n}\r\n"
         lines += [f"note a{n}2", "hurt leila 1", "damage 4", "undo", "undo", f"tell {n}ö"]
-    shown = terminal("play", gm.path).sees("Party")
+    shown = terminal("play", gm.path).started()
     shown.child.kill(signal.SIGSTOP)
     shown.child.kill(signal.SIGCONT)
     shown.send(keys).sees("24ö")
@@ -47,7 +47,7 @@ def test_100_commands_with_backspaces_digits_and_modes_in_one_write(gm, terminal
 
 def test_a_paste_of_many_lines(gm, terminal):
     lines = [f"tell line {n} ?" for n in range(100)]
-    terminal("play", gm.path).sees("Party").paste("\r".join(lines) + "\r").sees("line 99")
+    terminal("play", gm.path).started().paste("\r".join(lines) + "\r").sees("line 99")
     assert [entry.line for entry in Session.open(gm.path).log.entries[2:]] == lines
 
 
@@ -62,11 +62,15 @@ def test_stray_bytes_and_unknown_keys_do_no_harm(gm, terminal):
     assert Session.open(gm.path).log.entries[-1].line == "tell Kse ok"
 
 
-def test_the_screen_starts_without_the_libraries_for_import_and_odds(gm, terminal):
+def test_the_first_frame_and_answer_come_before_textual_is_loaded(gm, terminal):
     shown = terminal("-X", "importtime", PASCH, "play", gm.path, program=sys.executable)
-    loaded = shown.sees("^Q quit").received
-    assert b" textual.app" in loaded
-    assert not [n for n in (b"openpyxl", b"charset_normalizer", b"icepool") if n in loaded]
+    shown.send("tell early\r")
+    eventually(lambda: shown.read() is None or b"terminal.app" in shown.received)
+    before_the_frame = shown.received.partition(b"^Q")[0]
+    heavy = (b"textual", b"asyncio", b"rich.console", b"openpyxl", b"icepool", b"shell.records")
+    assert [name for name in heavy if name in before_the_frame] == []
+    assert b"early" in shown.received.partition(b"^Q")[2].partition(b" textual")[0]
+    assert b"openpyxl" not in shown.received and b"icepool" not in shown.received
 
 
 def test_a_lone_escape_arrives(gm, terminal):
@@ -82,9 +86,13 @@ def test_nothing_is_sent_while_idle_and_little_for_a_key(gm, terminal):
     assert len(shown.send("c").sees("> note abc").received) < 30
 
 
-@pytest.mark.parametrize("way", [QUIT, signal.SIGTERM, signal.SIGINT])
-def test_leaving_restores_the_terminal(gm, terminal, way):
-    shown = terminal("play", gm.path).sees("Party")
+@pytest.mark.parametrize(
+    "way", [QUIT, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT]
+)
+@pytest.mark.parametrize("at_the_first_frame", [True, False])
+def test_leaving_restores_the_terminal(gm, terminal, way, at_the_first_frame):
+    shown = terminal("play", gm.path)
+    shown.sees("Party") if at_the_first_frame else shown.started()
     shown.send(way) if way == QUIT else shown.child.kill(way)
     assert shown.status() == (0 if way == QUIT else 128 + way)
     assert b"\x1b[?1049l" in shown.received and not shown.screen.cursor.hidden
@@ -92,7 +100,7 @@ def test_leaving_restores_the_terminal(gm, terminal, way):
 
 
 def test_a_resize_redraws_even_below_80x24(gm, terminal):
-    shown = terminal("play", gm.path).sees("Party")
+    shown = terminal("play", gm.path).started()
     shown.resize(140, 45).sees("Fingerspitzengefühl", "─" * 130)
     shown.resize(12, 3).send("tell tiny\r")
     shown.resize(80, 24).sees("tiny", "^Q quit")

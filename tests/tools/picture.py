@@ -1,4 +1,4 @@
-"""Takes the README's picture from the real app: `make docs`."""
+"""Takes the README's picture from the real screen: `make docs`."""
 
 import asyncio
 import os
@@ -7,10 +7,14 @@ import tempfile
 from datetime import UTC, datetime
 from unittest.mock import patch
 
+from rich.text import Text
+from textual.app import App
+from textual.widgets import Static
+
 from pasch_sessions import campaign
 from pasch_tui.screens.table import TableScreen
 from pasch_tui.settings import Settings
-from pasch_tui.terminal.app import PaschApp
+from pasch_tui.themes import style_of
 from pasch_tui.widgets.stack import ScreenStack
 from tests.tools import ROOT
 
@@ -25,8 +29,11 @@ async def picture():
     # Working the odds out first keeps the picture from depending on a thread.
     stack.frame(80, 24)
     stack.odds.finish()
-    app = PaschApp(stack)
+    lines = stack.frame(80, 24).lines
+    rows = (Text.assemble(*((text, style_of(tone)) for text, tone in line)) for line in lines)
+    app = App(ansi_color=True)
     async with app.run_test(size=(80, 24)) as pilot:
+        await app.mount(Static(Text("\n").join(rows)))
         await pilot.pause()
         svg = app.export_screenshot(title="pasch demo", simplify=True)
     # It must need nothing from the net.

@@ -1,9 +1,9 @@
 import pyte
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pasch_tui.draw.lines import Frame, fitted, plain, size, wrapped
-from pasch_tui.terminal.driver import ESCAPE, Bytes
 from pasch_tui.terminal.paint import changes
 
 spans = st.tuples(st.text("ab ä■龍", max_size=12), st.sampled_from(["", "bold"]))
@@ -27,15 +27,20 @@ def test_the_changes_leave_the_terminal_as_a_full_repaint_would(all_lines):
     assert [line[:-1] for line in screen.display] == [plain(line) for line in old.lines]
 
 
+@pytest.mark.parametrize("sign", ["❤️", "👍🏽", "👨‍👩‍👧", "🇩🇪", "1️⃣", "龍e\u0331"])
+def test_an_emoji_shifts_nothing_whatever_width_the_terminal_gives_it(sign):
+    screen, old = pyte.Screen(31, 1), None
+    for name in ("xxxxxxxxxx", f"A{sign}B", f"{sign}CD", "Ann"):
+        new = Frame([[*fitted([(name, "bold")], 12), ("|", "")]])
+        pyte.Stream(screen).feed(changes(old, new, styled))
+        cells = [screen.buffer[0][column].data for column in range(14)]
+        assert cells[12:] == ["|", " "] and ("x" in cells) == ("x" in name)
+        assert cells[size([(name, "")]) - 1] == name[-1]
+        old = new
+
+
 @given(st.text("ab 龍%·", max_size=60), st.integers(2, 20))
 def test_wrapping_loses_nothing_and_fits(text, width):
     lines = wrapped(text, width)
     assert all(size(line) <= width for line in lines)
     assert "".join(map(plain, lines)).replace(" ", "") == text.replace(" ", "")
-
-
-def test_input_is_the_same_wherever_the_link_cuts_it():
-    data = "ä\x1b[A\r\n\x1bj".encode() + b"\xe4x"
-    for cut in range(1, len(data)):
-        arriving = Bytes("utf-8")
-        assert arriving.feed(data[:cut]) + arriving.feed(data[cut:]) == f"ä\x1b[A\r{ESCAPE}jx"

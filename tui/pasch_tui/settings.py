@@ -1,9 +1,7 @@
 """The one optional settings file. A mistake in it is named, and the default applies."""
 
 import os
-import tomllib
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 
 from platformdirs import user_config_path
@@ -15,11 +13,12 @@ from pasch_sessions.storage import files
 from pasch_tui.keys import BINDINGS, key_named
 
 LANGUAGES = ("en", "de")
+_FILE = "settings.toml"
 _MOST_BYTES = 1_000_000
 
 
 def settings_path() -> Path:
-    return user_config_path("pasch") / "settings.toml"
+    return user_config_path("pasch") / _FILE
 
 
 @dataclass
@@ -33,7 +32,7 @@ class Settings:
 
     def mistakes(self) -> list[str]:
         return [
-            clean(f"{settings_path().name}: {key}{': ' * bool(key)}{_(message, value=value)}")[:300]
+            clean(": ".join(filter(None, (_FILE, key, _(message, value=value)))))[:300]
             for key, message, value in self.slips
         ]
 
@@ -54,6 +53,8 @@ class Settings:
             self._unknown(key, key, list(_EXPECTED))
 
     def _unknown(self, key: str, typed: str, known: list[str]) -> None:
+        from difflib import get_close_matches
+
         closest = get_close_matches(typed[:40], known, 1, 0)[0]
         self.slips.append((key, N_("is no setting. Did you mean {value}?"), closest))
 
@@ -93,8 +94,11 @@ def _text() -> str:
 def read_settings() -> Settings:
     settings = Settings()
     try:
-        for key, value in tomllib.loads(_text()).items():
-            settings._take(key.lower(), value)
+        if text := _text():
+            import tomllib
+
+            for key, value in tomllib.loads(text).items():
+                settings._take(key.lower(), value)
     except (Refused, ValueError, RecursionError) as error:
         settings.slips.append(("", N_("{value}. The defaults apply."), str(error).rstrip(".")))
     return settings

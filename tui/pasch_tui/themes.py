@@ -8,6 +8,7 @@ TERMINAL = "terminal"
 
 # Each tone's attributes, and its colour in the terminal's palette and in a Textual theme.
 _TONES = {
+    "typed": ("", "", ""),
     "bold": ("bold", "", ""),
     "dim": ("dim", "", ""),
     "border": ("dim", "", ""),

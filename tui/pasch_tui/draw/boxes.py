@@ -18,7 +18,7 @@ class Panel(NamedTuple):
 
 
 def out_of_sight(above: int, below: int) -> str:
-    return " ".join([f"▲{above}"] * bool(above) + [f"▼{below}"] * bool(below))
+    return " ".join(f"{arrow}{count}" for arrow, count in (("▲", above), ("▼", below)) if count)
 
 
 def _titled(panel: Panel, width: int) -> Line:

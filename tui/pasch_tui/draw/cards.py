@@ -82,8 +82,9 @@ def _in_pieces(pieces: Sequence[str], width: int, gap: str, tone: str) -> list[L
 
 def card_lines(card: Card, columns: Columns, detail: int, changed: bool = False) -> list[Line]:
     head, inner = _head(card, columns, changed), columns.width - 3
-    badges: list[Line] = [[(card.status, "dim" if card.off_stage else "bad")]] * bool(card.status)
-    badges += [[(badge, "")] for badge in card.badges]
+    badges: list[Line] = [[(badge, "")] for badge in card.badges]
+    if card.status:
+        badges.insert(0, [(card.status, "dim" if card.off_stage else "bad")])
     if card.status and size(head) + 2 + size(badges[0]) > columns.width:
         # That a foe is hidden matters more than their boxes, or the end of their name.
         tail = [head[-1], ("  ", ""), *badges.pop(0)]

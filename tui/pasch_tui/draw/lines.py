@@ -8,6 +8,8 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 Span = tuple[str, str]
 Line = list[Span]
+# The tone of the text in a line that is being edited.
+TYPED = "typed"
 
 # One for one, so that no column moves.
 _ASCII = str.maketrans(

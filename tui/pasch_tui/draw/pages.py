@@ -53,7 +53,7 @@ def _bars(bars: Sequence[Bar], width: int) -> list[Line]:
     label = max(len(bar.label) for bar in bars)
     compared = any(bar.fair is not None for bar in bars)
     room = width - label - max(cell_len(bar.figures) for bar in bars) - 3
-    length = max(min(room, _LONGEST_BAR) // (1 + compared), 2)
+    length = max(min(room, _LONGEST_BAR) // (2 if compared else 1), 2)
     top = max(max(bar.share, bar.fair or 0) for bar in bars) or 1
 
     def drawn(share: float, block: str) -> str:

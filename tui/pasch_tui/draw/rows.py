@@ -22,7 +22,7 @@ def _laid_out(cells: Iterable[tuple[int, str, str]], width: int) -> Line:
     line: Line = []
     for index, (column, text, tone) in enumerate(filled):
         rest = sum(cell_len(cell[1]) + 2 for cell in filled[index:]) - 2
-        start = max(min(column, width - rest), size(line) + 2 * bool(line))
+        start = max(min(column, width - rest), size(line) + 2 if line else 0)
         line += [(" " * (start - size(line)), ""), (text, tone)]
     return line
 

@@ -3,10 +3,36 @@
 import click
 
 from pasch_rules.language import _
-from pasch_tui.shell import dice, options, records, screens, scripts
+from pasch_tui.shell import options, screens
+
+_SCREENS = (screens.play, screens.demo, screens.replay, screens.watch)
+
+
+class _Commands(click.Group):
+    """Loads the commands that have no screen only when one of them may be meant."""
+
+    def _add_the_rest(self) -> None:
+        from pasch_tui.shell import dice, records, scripts
+
+        for command in (
+            scripts.run,
+            *(records.show, records.export, records.list_, records.stats, records.repair),
+            *(dice.roll, dice.odds),
+        ):
+            self.add_command(command)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._add_the_rest()
+        return super().list_commands(ctx)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            self._add_the_rest()
+        return super().get_command(ctx, cmd_name)
 
 
 @click.group(
+    cls=_Commands,
     invoke_without_command=True,
     help=_("A terminal table for a role-playing game master. On its own: the start screen.")
     + "\n\n"
@@ -16,17 +42,13 @@ from pasch_tui.shell import dice, options, records, screens, scripts
     ),
     params=[*options.everywhere()],
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[
-        *(screens.play, screens.demo, screens.replay, screens.watch, scripts.run),
-        *(records.show, records.export, records.list_, records.stats, records.repair),
-        *(dice.roll, dice.odds),
-    ],
+    commands=_SCREENS,
 )
 @click.version_option(package_name="pasch", message="pasch %(version)s")
 @click.pass_context
 def pasch(context: click.Context) -> None:
     if context.invoked_subcommand is None:
         screens.start()
-    elif context.invoked_subcommand not in {"play", "demo", "replay", "watch"}:
+    elif context.invoked_subcommand not in [command.name for command in _SCREENS]:
         for mistake in options.settings().mistakes():
             click.echo(f"pasch: {mistake}", err=True)

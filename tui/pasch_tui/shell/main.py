@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -20,14 +21,26 @@ def main() -> None:
     # Starting makes many objects and no garbage. Whatever runs for long turns this on again.
     gc.disable()
     # Like any other shell tool, end quietly when the reader of a pipe has left.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
         _run()
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _suit_the_terminal() -> bool:
+    """Whether answers go to a terminal that needs ASCII."""
+    from pasch_tui.terminal import environment
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # The console of Windows takes any text, whatever the locale.
+            is_local = stream.isatty() and sys.platform != "win32"
+            stream.reconfigure(
+                encoding=environment.encoding() if is_local else None, errors="replace"
+            )
+    return os.isatty(1) and environment.is_limited()
 
 
 def _run() -> None:
@@ -38,6 +51,8 @@ def _run() -> None:
     from pasch_tui.translation import locale_language, translate_click, use_language
 
     settings, flag = read_settings(), _language_flag(sys.argv[1:])
+    if _suit_the_terminal() and settings.ascii is None:
+        settings.ascii = True
     language = flag if flag and flag in LANGUAGES else settings.language or locale_language()
     use_language(language)
     translate_click(language)

@@ -15,25 +15,27 @@ from pasch_rules.text import clean
 from pasch_sessions import library
 from pasch_tui.shell import options
 from pasch_tui.shell.opening import book_for
+from pasch_tui.terminal import environment
 
 if TYPE_CHECKING:
     from pasch_tui.widgets.stack import Screen, ScreenStack
 
 
 def _show(first: Callable[[ScreenStack], Screen]) -> None:
-    from pasch_tui.terminal import early
+    environment.must_be_a_terminal()
 
-    with early.held():
+    from pasch_tui.terminal.device import Terminal
+
+    with Terminal() as terminal:
+        from pasch_tui.terminal.start import run
         from pasch_tui.widgets.stack import ScreenStack
 
         settings = options.settings()
-        settings.ascii = early.limited() if settings.ascii is None else settings.ascii
+        if settings.ascii is None:
+            settings.ascii = environment.is_limited()
         stack = ScreenStack(settings)
         stack.open(first(stack))
-
-        from pasch_tui.terminal.app import run
-
-        status = run(stack)
+        status = run(stack, terminal)
     sys.exit(status)
 
 
@@ -47,14 +49,12 @@ def start() -> None:
 
 
 def _must_be_wanted(session: str) -> None:
-    from pasch_tui.terminal.early import must_be_a_terminal
-
     path = library.locate(session)
     if library.is_there(path):
         return
     said = _("There is no session {name}.", name=clean(session))
     print(f"{said} {library.did_you_mean(path)}".strip(), file=sys.stderr)
-    must_be_a_terminal()
+    environment.must_be_a_terminal()
     answer = click.prompt(_("Create it? [y/N]"), "", show_default=False, err=True)
     if answer.strip().casefold() not in {"y", "yes", "j", "ja"}:
         raise Refused(_("Nothing was created."))

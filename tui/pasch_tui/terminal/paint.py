@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from rich.cells import cell_len
+from rich.cells import cell_len, split_graphemes
 
 from pasch_tui.draw.lines import Frame, Line, plain
 
@@ -12,15 +12,33 @@ from pasch_tui.draw.lines import Frame, Line, plain
 _GAP = 8
 
 
+def _is_narrow(text: str) -> bool:
+    """Whether every character takes one cell, in any terminal."""
+    return all(sign <= "\uffff" and cell_len(sign) == 1 for sign in set(text))
+
+
+def _placed(line: Line) -> Iterator[tuple[int, Line]]:
+    """Terminals disagree on the width of emoji, so what follows one is placed anew."""
+    column = 0
+    for text, tone in line:
+        signs = [text[start:end] for start, end, _cells in split_graphemes(text)[0]]
+        for is_narrow, run in groupby(signs, _is_narrow):
+            piece = "".join(run)
+            if not is_narrow:
+                # Where it is drawn narrower, no old cell may show beside it.
+                yield column, [(" " * cell_len(piece), tone)]
+            yield column, [(piece, tone)]
+            column += cell_len(piece)
+
+
 def _runs(old: Line | None, new: Line) -> Iterator[tuple[int, Line]]:
     """Where a line differs, and the spans to write there."""
     before, after = plain(old or ()), plain(new)
-    if len(before) != len(after) or cell_len(before + after) != 2 * len(after):
-        # Terminals disagree on the width of some characters, so each span is placed anew.
-        column = 0
-        for span in new:
-            yield column, [span]
-            column += cell_len(span[0])
+    if not _is_narrow(after):
+        yield from _placed(new)
+        return
+    if len(before) != len(after) or not _is_narrow(before):
+        yield 0, new
         return
     was, now = ([(c, tone) for text, tone in line for c in text] for line in (old or (), new))
     stretches: list[list[int]] = []
@@ -43,6 +61,6 @@ def changes(old: Frame | None, new: Frame, styled: Callable[[str, str], str]) ->
                 parts += [styled(text, tone) for text, tone in spans]
     if new.cursor and (parts or not old or new.cursor != old.cursor):
         parts.append(f"\x1b[{new.cursor[1] + 1};{new.cursor[0] + 1}H")
-    if bool(new.cursor) != bool(old and old.cursor):
+    if not old or bool(new.cursor) != bool(old.cursor):
         parts.append("\x1b[?25h" if new.cursor else "\x1b[?25l")
     return "".join(parts)

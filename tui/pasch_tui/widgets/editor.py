@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from pasch_rules import limits
 from pasch_rules.text import clean, must_fit_a_line
-from pasch_tui.draw.lines import Line
+from pasch_tui.draw.lines import TYPED, Line
 
 
 class Editor:
@@ -56,6 +56,8 @@ class Editor:
                 self._cut(at + 1)
             case "ctrl+w":
                 self._cut(self._word_back())
+            case "ctrl+delete":
+                self._cut(self._word_on())
             case "ctrl+u":
                 self._cut(0)
             case "ctrl+k":
@@ -75,4 +77,5 @@ class Editor:
             self._first = 0
         lead = lead[:-1] + "…" if self._first else lead
         shown = self.text[self._first : self._first + width]
-        return [(lead, "key"), (shown, "")], cell_len(lead + self.text[self._first : self.cursor])
+        column = cell_len(lead + self.text[self._first : self.cursor])
+        return [(lead, "key"), (shown, TYPED)], column

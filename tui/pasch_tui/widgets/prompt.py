@@ -21,7 +21,7 @@ def _paths(typed: str) -> list[str]:
         for file in islice(files, _MOST_FILES):
             name = clean(file.name)
             if name.casefold().startswith(start.casefold()) and (start or name[0] != "."):
-                found.append(folder + slash + name + "/" * file.is_dir())
+                found.append(folder + slash + name + ("/" if file.is_dir() else ""))
     return sorted(found)
 
 
@@ -65,10 +65,12 @@ class Prompt(Editor):
             before, after = self.text[: self.cursor], self.text[self.cursor :]
             start, found, is_path = complete(context, before)
             found = _paths(before[start:]) if is_path else found
-            gap = " " * (before[:start][-1:] in (":", ","))
+            gap = " " if before[:start].endswith((":", ",")) else ""
             self._around, self.candidate = (before[:start] + gap, after), 0
         if found:
             word, (before, after) = found[self.candidate], self._around
-            done = before + word + " " * (not word.endswith("/") and not after.startswith(" "))
+            done = before + word
+            if not word.endswith("/") and not after.startswith(" "):
+                done += " "
             self.text, self.cursor = done + after, len(done)
             self.candidates = found if len(found) > 1 else []
