@@ -5,9 +5,11 @@ from itertools import count
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+from unittest.mock import patch
 
 from pasch_sessions import Session
 from pasch_sessions.library import home
+from pasch_sessions.storage import files
 
 SIZES = (500, 5000)
 HEROES = ("Leila", "Hans", "Gretel", "Kater")
@@ -51,12 +53,14 @@ def _played(entries, game):
     path = home() / f"{game}-{entries}.json"
     session, script = Session.create(path, game, seed=1), []
     lines = _lines(session)
-    while len(script) < entries - 1:
-        line = next(lines)
-        if line.startswith("chapter") and len(script) > entries - 60:
-            lines, line = (f"note filler {n}" for n in count()), "roll 3d6"
-        session.execute(line)
-        script.append(line)
+    # A save writes the whole file, so only the last one need be real.
+    with patch.object(files, "replace_whole", return_value=files.signature(path.stat())):
+        while len(script) < entries - 1:
+            line = next(lines)
+            if line.startswith("chapter") and len(script) > entries - 60:
+                lines, line = (f"note filler {n}" for n in count()), "roll 3d6"
+            session.execute(line)
+            script.append(line)
     session.execute("tell the end")
-    assert len(session.log) == entries
+    assert len(Session.open(path).log) == entries
     return Evening(path, "\n".join([*script, "tell the end"]))

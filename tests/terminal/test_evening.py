@@ -83,7 +83,7 @@ def test_nothing_is_sent_while_idle_and_little_for_a_key(gm, terminal):
     shown.read(1)
     assert shown.read(1.5) == b""
     shown.received = b""
-    assert len(shown.send("c").sees("> note abc").received) < 30
+    assert len(shown.send("c").sees("> note abc").received) < 10
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,14 @@
 """Takes the README's picture from the real screen: `make docs`."""
 
-import asyncio
 import os
 import re
 import tempfile
 from datetime import UTC, datetime
+from io import StringIO
 from unittest.mock import patch
 
+from rich.console import Console
 from rich.text import Text
-from textual.app import App
-from textual.widgets import Static
 
 from pasch_sessions import campaign
 from pasch_tui.screens.table import TableScreen
@@ -21,7 +20,7 @@ from tests.tools import ROOT
 PICTURE = ROOT / "docs/screen.svg"
 
 
-async def picture():
+def picture():
     with patch.object(campaign, "now", lambda: datetime(2026, 1, 1, 20, 41, tzinfo=UTC)):
         session = campaign.demo("fudge").session
     stack = ScreenStack(Settings())
@@ -31,11 +30,9 @@ async def picture():
     stack.odds.finish()
     lines = stack.frame(80, 24).lines
     rows = (Text.assemble(*((text, style_of(tone)) for text, tone in line)) for line in lines)
-    app = App(ansi_color=True)
-    async with app.run_test(size=(80, 24)) as pilot:
-        await app.mount(Static(Text("\n").join(rows)))
-        await pilot.pause()
-        svg = app.export_screenshot(title="pasch demo", simplify=True)
+    console = Console(width=80, record=True, file=StringIO(), color_system="truecolor")
+    console.print(Text("\n").join(rows))
+    svg = console.export_svg(title="pasch demo")
     # It must need nothing from the net.
     svg = re.sub(r"\s*@font-face \{.*?\}|\s*<!--.*?-->", "", svg, flags=re.DOTALL)
     return re.sub(r"terminal-\d+", "t", svg).replace("Fira Code", "DejaVu Sans Mono, Menlo")
@@ -44,4 +41,4 @@ async def picture():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PASCH_HOME"] = folder
-        PICTURE.write_text(asyncio.run(picture()))
+        PICTURE.write_text(picture())

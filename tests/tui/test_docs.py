@@ -1,4 +1,3 @@
-import asyncio
 import re
 
 import pytest
@@ -20,7 +19,7 @@ def test_the_picture_shows_what_the_app_does():
     def words(svg):
         return "".join(re.findall(r">([^<]*)</text>", svg))
 
-    assert words(asyncio.run(picture.picture())) == words(picture.PICTURE.read_text())
+    assert words(picture.picture()) == words(picture.PICTURE.read_text())
     assert "Which&#160;trait?" in words(picture.PICTURE.read_text())
 
 

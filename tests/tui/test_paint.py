@@ -20,6 +20,7 @@ def test_the_changes_leave_the_terminal_as_a_full_repaint_would(all_lines):
     for lines in all_lines:
         new = Frame([fitted(line, 30) for line in lines], (3, 1))
         pyte.Stream(screen).feed(changes(old, new, styled))
+        assert (screen.cursor.x, screen.cursor.y) == new.cursor
         assert changes(new, new, styled) == ""
         old = new
     pyte.Stream(fresh).feed(changes(None, old, styled))

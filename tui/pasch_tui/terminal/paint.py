@@ -53,13 +53,17 @@ def _runs(old: Line | None, new: Line) -> Iterator[tuple[int, Line]]:
 
 def changes(old: Frame | None, new: Frame, styled: Callable[[str, str], str]) -> str:
     parts = []
+    # Where the terminal's cursor is, if that is certain.
+    cursor = old.cursor if old else None
     for row, line in enumerate(new.lines):
         before = old.lines[row] if old and row < len(old.lines) else None
         if line != before:
             for column, spans in _runs(before, line):
                 parts.append(f"\x1b[{row + 1};{column + 1}H")
                 parts += [styled(text, tone) for text, tone in spans]
-    if new.cursor and (parts or not old or new.cursor != old.cursor):
+                written = plain(spans)
+                cursor = (column + len(written), row) if written.isascii() else None
+    if new.cursor and new.cursor != cursor:
         parts.append(f"\x1b[{new.cursor[1] + 1};{new.cursor[0] + 1}H")
     if not old or bool(new.cursor) != bool(old.cursor):
         parts.append("\x1b[?25h" if new.cursor else "\x1b[?25l")
