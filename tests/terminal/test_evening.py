@@ -67,7 +67,7 @@ def test_the_first_frame_and_answer_come_before_textual_is_loaded(gm, terminal):
     shown.send("tell early\r")
     eventually(lambda: shown.read() is None or b"terminal.app" in shown.received)
     before_the_frame = shown.received.partition(b"^Q")[0]
-    heavy = (b"textual", b"asyncio", b"rich.console", b"openpyxl", b"icepool", b"shell.records")
+    heavy = (b"textual", b"asyncio", b"rich.style", b"openpyxl", b"icepool", b"shell.records")
     assert [name for name in heavy if name in before_the_frame] == []
     assert b"early" in shown.received.partition(b"^Q")[2].partition(b" textual")[0]
     assert b"openpyxl" not in shown.received and b"icepool" not in shown.received
@@ -113,6 +113,15 @@ def test_the_linux_console_gets_ascii_and_16_colours(terminal):
     assert (
         shown.received.isascii() and b"[38;" not in shown.received and b";38;" not in shown.received
     )
+
+
+@pytest.mark.parametrize(
+    ("env", "code"), [({}, b"48;5;"), ({"COLORTERM": "truecolor"}, b"48;2;46;52;64")]
+)
+def test_a_theme_has_as_many_colours_as_the_terminal(gm, terminal, env, code):
+    shown = terminal("play", gm.path, env=env).sees("^Q quit")
+    assert shown.screen.buffer[23][1].fg == "cyan" and shown.screen.buffer[23][1].bold
+    assert code in shown.send("theme nord\rchips +1\r").sees("chips 1", "\n >\n").received
 
 
 def test_no_color_leaves_only_attributes(terminal):

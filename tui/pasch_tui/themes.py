@@ -1,8 +1,10 @@
 """The style of each tone. `terminal` uses the terminal's own 16 colours; the rest are Textual's."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
-from rich.style import Style
+if TYPE_CHECKING:
+    from rich.style import Style
 
 TERMINAL = "terminal"
 
@@ -24,6 +26,10 @@ _TONES = {
     "contest": ("", "cyan", "text-primary"),
     "chapter": ("bold", "magenta", "text-accent"),
 }
+_CODES = {
+    **{"bold": 1, "dim": 2, "italic": 3, "underline": 4, "reverse": 7, "strike": 9},
+    **{"red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36},
+}
 
 
 def theme_names() -> list[str]:
@@ -42,10 +48,31 @@ def _palette(theme: str) -> dict[str, str]:
     return {name: Color.parse(colours[name]).hex6 for name in names}
 
 
-@cache
-def style_of(tones: str, theme: str = TERMINAL, colour: bool = True) -> Style:
+def _description(tones: str, theme: str, colour: bool) -> str:
     palette = _palette(theme) if colour and theme != TERMINAL else {}
     words = [f"{palette['foreground']} on {palette['background']}"] if palette else []
     for attributes, ansi, name in (_TONES[tone] for tone in tones.split()):
         words += [attributes, palette.get(name, ansi) if colour else ""]
-    return Style.parse(" ".join(words).strip())
+    return " ".join(words).strip()
+
+
+@cache
+def style_of(tones: str, theme: str = TERMINAL, colour: bool = True) -> "Style":
+    from rich.style import Style
+
+    return Style.parse(_description(tones, theme, colour))
+
+
+@cache
+def codes_around(tones: str, theme: str, colour: bool, system: str) -> tuple[str, str]:
+    """What a terminal is sent before and after text of these tones."""
+    if theme == TERMINAL:
+        # The first frame does not wait for Rich's styles to load.
+        codes = ";".join(str(_CODES[word]) for word in _description(tones, theme, colour).split())
+        return (f"\x1b[{codes}m", "\x1b[0m") if codes else ("", "")
+
+    from rich.color import ColorSystem
+
+    sample = style_of(tones, theme, colour).render(" ", color_system=ColorSystem[system])
+    before, _space, after = sample.partition(" ")
+    return before, after

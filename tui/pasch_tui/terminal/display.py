@@ -3,14 +3,12 @@
 import os
 import signal
 
-from rich.color import ColorSystem
-
 from pasch_tui.draw.lines import TYPED, Frame
 from pasch_tui.terminal import environment
 from pasch_tui.terminal.decoder import Input, Paste
 from pasch_tui.terminal.device import ENDING, Terminal
 from pasch_tui.terminal.paint import changes
-from pasch_tui.themes import style_of
+from pasch_tui.themes import codes_around
 from pasch_tui.widgets.stack import ScreenStack
 
 _WORD_KEYS = {
@@ -28,7 +26,7 @@ class Display:
         # The exit status. It counts once the stack has no screens left.
         self.status = 0
         self._colour = not os.environ.get("NO_COLOR")
-        self._system = ColorSystem[environment.colour_system()]
+        self._system = environment.colour_system()
         self._shown: Frame | None = None
         self._shown_as: object = None
 
@@ -77,5 +75,5 @@ class Display:
         self._shown, self._shown_as = frame, shown_as
 
     def _styled(self, text: str, tone: str) -> str:
-        style = style_of(tone, self.stack.theme, self._colour)
-        return style.render(text, color_system=self._system)
+        before, after = codes_around(tone, self.stack.theme, self._colour, self._system)
+        return before + text + after if text else ""
