@@ -26,10 +26,8 @@ _TONES = {
     "contest": ("", "cyan", "text-primary"),
     "chapter": ("bold", "magenta", "text-accent"),
 }
-_CODES = {
-    **{"bold": 1, "dim": 2, "italic": 3, "underline": 4, "reverse": 7, "strike": 9},
-    **{"red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36},
-}
+_CODES = {"bold": 1, "dim": 2, "italic": 3, "underline": 4, "reverse": 7, "strike": 9}
+_CODES |= {"red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
 
 
 def theme_names() -> list[str]:

@@ -43,6 +43,9 @@ class Terminal:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         signal.alarm(_SECONDS_TO_LEAVE)
         self._give_back()
         signal.alarm(0)

@@ -18,14 +18,15 @@ def driver_for(terminal: Terminal) -> type[Driver]:
 
     class TerminalDriver(Driver):
         def start_application_mode(self) -> None:
+            """The terminal has been in its modes since the first frame."""
             Thread(target=self._send_input, daemon=True).start()
 
         def disable_input(self) -> None:
             stopped.set()
 
         def stop_application_mode(self) -> None:
-            """The terminal is held from before Textual's start until after its end."""
             self.disable_input()
+            terminal.close()
 
         def write(self, data: str) -> None:
             """Textual would paint whole rows, over the cells that the display has sent."""
