@@ -1,26 +1,28 @@
 """Text for people is marked here and translated when it is shown. The front end picks how."""
 
+from contextvars import ContextVar
 from gettext import NullTranslations
 
-_catalog = NullTranslations()
+_ENGLISH = NullTranslations()
+# Each thread and task has its own, so that one process can answer in several languages.
+_catalog: ContextVar[NullTranslations] = ContextVar("catalog")
 
 
 def speak(catalog: NullTranslations) -> None:
-    global _catalog
-    _catalog = catalog
+    _catalog.set(catalog)
 
 
 def language() -> str:
-    return _catalog.info().get("language", "en")
+    return _catalog.get(_ENGLISH).info().get("language", "en")
 
 
 def _(message: str, /, **values: object) -> str:
-    text = _catalog.gettext(message) if message else ""
+    text = _catalog.get(_ENGLISH).gettext(message) if message else ""
     return text.format(**values) if values else text
 
 
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
-    return _catalog.ngettext(one, many, n).format(n=n, **values)
+    return _catalog.get(_ENGLISH).ngettext(one, many, n).format(n=n, **values)
 
 
 def N_(message: str) -> str:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from pasch_rules import Refused
 from pasch_rules.core.carry import carried
+from pasch_rules.frozen import replace
 from pasch_rules.language import _, language
 from pasch_rules.text import clean
 from pasch_sessions.library import home
 from pasch_sessions.log import Entry
-from pasch_sessions.queries import last_chapters
-from pasch_sessions.session import Session, is_command
+from pasch_sessions.scripts import is_command, run_script
+from pasch_sessions.session import Session
 from pasch_sessions.storage.session_file import SessionFile, free_path, new_meta, now
 
 
@@ -26,7 +27,7 @@ def next_evening(earlier: SessionFile, path: Path, game: str | None = None) -> S
     session_file = SessionFile.blank(
         path, new_meta(meta.game, clean(path.stem), meta.campaign or meta.title)
     )
-    event = carried(earlier.log.now.table, meta.title, last_chapters(earlier.log))
+    event = carried(earlier.log.game, earlier.log.now.table, meta.title)
     session_file.log.append(Entry(now(), "--from", "all", (event,)))
     return session_file
 
@@ -35,7 +36,7 @@ def fork(session_file: SessionFile, at: int) -> SessionFile:
     """A new session with the first `at` entries, to play "what if"."""
     path, meta = free_path(session_file.path, _("what-if")), session_file.meta
     title = _("{title}, what if", title=meta.title)
-    fresh = new_meta(meta.game, title, meta.campaign or meta.title)
+    fresh = replace(meta, title=title, created=now(), campaign=meta.campaign or meta.title)
     return SessionFile.create(path, fresh, session_file.log.entries[:at])
 
 
@@ -60,6 +61,6 @@ def demo(game: str) -> Demo:
     # The evening began a while ago, so that the log reads as one.
     start, minutes = now(), count(-2 * sum(map(is_command, lines)), 2)
     session.clock = lambda: start + timedelta(minutes=next(minutes))
-    session.run_script(script)
+    run_script(session, script)
     session.clock = now
     return Demo(session, marked("# try:"))

@@ -8,7 +8,8 @@ from msgspec import Meta
 
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import Game
-from pasch_rules.core.table import Count, Frozen, Table
+from pasch_rules.core.table import Table
+from pasch_rules.frozen import Count, Frozen, Value
 
 E = TypeVar("E", bound=Event)
 
@@ -30,6 +31,8 @@ class Entry(Frozen, Generic[E], frozen=True):
     line: str
     audience: Literal["all", "gm"]
     events: Annotated[tuple[E, ...], Meta(min_length=1)]
+    # The hero whose player made it. None is the GM.
+    actor: int | None = None
 
 
 class Moment(NamedTuple):
@@ -43,10 +46,10 @@ class Moment(NamedTuple):
 class Log:
     """Entries are numbered from 1. Moment 0 is the empty table."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, rules: dict[str, Value]) -> None:
         self.game = game
         self.entries: list[Entry[Event]] = []
-        self.moments = [Moment(Table())]
+        self.moments = [Moment(Table(rules=rules))]
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -76,6 +79,12 @@ class Log:
             moment = Moment(_checked(now.table, entry.events), len(self.moments))
         self.entries.append(entry)
         self.moments.append(moment)
+
+    def snapshot(self) -> "Log":
+        """A copy that another thread can read while this one grows."""
+        log = Log(self.game, {})
+        log.entries, log.moments = self.entries[:], self.moments[:]
+        return log
 
     def cut(self, length: int) -> None:
         """Forget entries that could not be saved."""

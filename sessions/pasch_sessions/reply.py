@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pasch_rules.core.requests import ScreenRequest
 from pasch_rules.display.elements import Answer, Row
-from pasch_rules.parsing.record import Request
 
 
 @dataclass(frozen=True)
@@ -19,4 +19,8 @@ class Reply:
     message: str = ""
     warnings: Sequence[str] = ()
     # What only a screen can do.
-    request: Request | None = None
+    request: ScreenRequest | None = None
+
+    @classmethod
+    def of(cls, answer: Answer) -> "Reply":
+        return cls(answer.data, answer=answer)

@@ -1,39 +1,46 @@
-"""A session at play. Keys, scripts, tests and demos all go through `execute`."""
+"""A session at play. Keys, scripts, tests and demos all go through `play`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import Any
+from threading import RLock
+from typing import Any, TypeVar, assert_never
 
-from pasch_rules import Refused, limits
-from pasch_rules.core.carry import Carried
+from pasch_rules import limits
+from pasch_rules.core import requests
 from pasch_rules.core.describe import tell
 from pasch_rules.core.game import CommandContext, Game
-from pasch_rules.core.interpreter import Decision, checked_line, concluded, decide
+from pasch_rules.core.interpreter import (
+    Decision,
+    ParsedCommand,
+    Requested,
+    checked_line,
+    concluded,
+    decide,
+)
 from pasch_rules.core.table import Table
-from pasch_rules.display.elements import Answer
+from pasch_rules.display.elements import Answer, Json
+from pasch_rules.features.rolls.last_roll import LastRoll
 from pasch_rules.games import DEFAULT_GAME
 from pasch_rules.language import _
-from pasch_rules.parsing.record import Request
-from pasch_rules.text import clean, dotted, listing
+from pasch_rules.refusal import Refused
+from pasch_rules.text import clean, listing
 from pasch_sessions import queries
-from pasch_sessions.log import Entry, Log, Redone, Undone
+from pasch_sessions.log import Entry, Log, Undone
 from pasch_sessions.reply import Reply
+from pasch_sessions.staleness import Seen, answer_is_stale, log_has_moved
 from pasch_sessions.storage.session_file import SessionFile, new_meta, now
 from pasch_sessions.storage.store import advice
+from pasch_sessions.undo import redone, undone
 
-_REFLEXES = {"undo", "redo", "done"}
-
-
-def is_command(line: str) -> bool:
-    """Scripts and pastes may have blank lines and comments."""
-    return len(line) > limits.LINE or clean(line).strip()[:1] not in "#"
+T = TypeVar("T")
 
 
 class Session:
-    """Public: `open`, `create`, `execute` and `show`. All of them raise `Refused`."""
+    """Public: `open`, `create`, `execute` and `show`. They raise `Refused`, and are thread-safe."""
 
     def __init__(self, session_file: SessionFile, seed: int | None = None) -> None:
         self.file = session_file
@@ -41,6 +48,7 @@ class Session:
         self.on_screen = False
         self._dice = Random(seed)
         self._secret_dice = Random(None if seed is None else f"secret {seed}")
+        self._lock = RLock()
 
     @classmethod
     def open(cls, path: str | PathLike[str], *, seed: int | None = None) -> "Session":
@@ -68,67 +76,89 @@ class Session:
         return self.log.now.table
 
     def show(self, *, at: int | None = None, players: bool = False) -> dict[str, Any]:
-        """The table as JSON, now or just after entry `at`."""
-        return queries.table_answer(self.file, at, players).data
+        """The table as JSON, as the file has it now or just after entry `at`."""
+        with self._lock:
+            self.file.follow()
+            return queries.table_answer(self.file, at, players).data
 
     def execute(self, line: str) -> Reply:
         """Play one table command. When this returns, its entry is on disk."""
         return self.submit(line)
 
-    def submit(self, line: str, reflex: bool = False, pasted: str | None = None) -> Reply:
-        """A reflex means what was shown, and is refused if another writer has moved the log."""
-        line, shown = checked_line(line), self.log.entries[-1:]
+    def submit(
+        self, line: str, answers: bool = False, pasted: str | None = None, actor: int | None = None
+    ) -> Reply:
+        """A line that `answers` means the question or step that was shown, and no later one."""
+        line = checked_line(line)
         command = self.game.command(line)
-        reflex = reflex or line.isdigit() or bool(command and command.name in _REFLEXES)
-        self.file.follow()
+        name = command.name if command else ""
+        answers = answers or line.isdigit() or name == "done"
 
         def play() -> Reply:
-            if reflex and self.log.entries[-1:] != shown:
+            takes_back = name in {"undo", "redo"} and log_has_moved(self.log, seen)
+            if takes_back or (answers and answer_is_stale(self.log, seen, actor)):
                 raise Refused(_("Someone else has played meanwhile. Look again, then repeat it."))
-            return self._play(line, pasted)
+            return self.play(line, pasted, actor)
 
-        return self.file.write(play)
+        with self._lock:
+            seen = Seen.of(self.log)
+            return self.saving(play)
 
-    def run_script(
-        self, text: str, track: Callable[[list[str]], Iterable[str]] = iter
-    ) -> list[Reply]:
-        """All or nothing, in one write."""
+    def saving(self, play: Callable[[], T]) -> T:
+        """Catch up with the file, and save all that `play` plays, or none of it."""
+        with self._lock:
+            self.file.follow()
+            return self.file.write(play)
 
-        def play() -> list[Reply]:
-            replies = []
-            for number, line in enumerate(track(text.splitlines()), 1):
-                try:
-                    if is_command(line):
-                        replies.append(self._play(checked_line(line)))
-                        if (request := replies[-1].request) and request.name == "quit":
-                            break
-                except Refused as refusal:
-                    raise Refused(_("Line {n}: {cause}", n=number, cause=refusal)) from None
-            return replies
-
-        self.file.follow()
-        return self.file.write(play)
-
-    def _play(self, line: str, pasted: str | None = None) -> Reply:
-        context = CommandContext(self.game, self.table, self._dice, self._secret_dice)
+    def play(self, line: str, pasted: str | None = None, actor: int | None = None) -> Reply:
+        """One checked line, inside `saving`."""
+        context = CommandContext(self.game, self.table, self._dice, self._secret_dice, actor=actor)
         outcome = decide(context, line)
-        if isinstance(outcome, Request) and (work := outcome.values.get("work")):
-            if self.on_screen:
-                return Reply(request=outcome)
-            outcome = work()
+        if isinstance(outcome, Requested):
+            return self._carry_out(line, outcome, pasted)
         if isinstance(outcome, Answer):
-            return Reply(outcome.data, answer=outcome)
-        if not isinstance(outcome, Request):
-            return self._enter(line, outcome)
-        if outcome.name in {"undo", "redo"}:
-            return self._undo(line) if outcome.name == "undo" else self._redo(line)
-        if outcome.name == "import":
-            return self._import(line, outcome, pasted)
-        if outcome.name in {"replay", "theme"} and not self.on_screen:
-            raise Refused(_("That needs the screen: pasch play opens it."))
-        return queries.answer(self.file, context, outcome)
+            return Reply.of(outcome)
+        return self.enter(line, outcome, actor=actor)
 
-    def _enter(self, line: str, decision: Decision, message: str = "", **more: object) -> Reply:
+    def _carry_out(self, line: str, requested: Requested, pasted: str | None) -> Reply:
+        match request := requested.request:
+            case requests.Undo() | requests.Redo():
+                rewind = (undone if isinstance(request, requests.Undo) else redone)(self.log)
+                return self.enter(line, Decision([rewind.event]), rewind.message, rewind.result)
+            case requests.Show():
+                return Reply.of(queries.shown(self.file, request))
+            case requests.Stats():
+                work = partial(queries.evening_stats, self.log.snapshot())
+                return self._slow(requests.Slow(_("Statistics"), work))
+            case requests.Slow():
+                return self._slow(request)
+            case requests.Import():
+                return self._import(line, requested.parsed, request.file, pasted)
+            case requests.Export():
+                return self._export(request)
+            case requests.NothingToDo():
+                return Reply({"entry": None}, message=request.message)
+            case requests.Replay() | requests.Theme():
+                if not self.on_screen:
+                    raise Refused(_("That needs the screen: pasch play opens it."))
+                return Reply(request=request)
+            case requests.Quit():
+                return Reply(request=request)
+            case _:
+                assert_never(request)
+
+    def _slow(self, request: requests.Slow) -> Reply:
+        return Reply(request=request) if self.on_screen else Reply.of(request.work())
+
+    def enter(
+        self,
+        line: str,
+        decision: Decision,
+        message: str = "",
+        more: Json | None = None,
+        actor: int | None = None,
+    ) -> Reply:
+        """Log a decision as one entry, inside `saving`. `more` is added to the result."""
         events, before = tuple(decision.events), self.table
         if not events:
             return Reply({"entry": None}, message=_("That changes nothing."))
@@ -136,41 +166,25 @@ class Session:
             full = _("This session is full at {most} entries.", most=limits.ENTRIES)
             raise Refused(f"{full} {advice()}")
         seen = tell(self.game, before, events, players=True)
-        self.log.append(Entry(self.clock(), line, "all" if seen else "gm", events))
-        rows, roll = tell(self.game, before, events), self.table.last_roll
-        result = {"entry": len(self.log), "log": [row.sentence() for row in rows]} | more
-        if any(event is roll for event in events):
+        self.log.append(Entry(self.clock(), line, "all" if seen else "gm", events, actor))
+        rows, roll = tell(self.game, before, events), LastRoll.of(self.table).roll
+        result = {"entry": len(self.log), "log": [row.sentence() for row in rows]} | (more or {})
+        if roll and any(event is roll for event in events):
             result["roll"] = roll.report(self.table)
         result |= {"message": message} if message else {}
         result |= {"warnings": list(decision.warnings)} if decision.warnings else {}
         return Reply(result, rows, message=message, warnings=decision.warnings)
 
-    def _gist(self, number: int) -> str:
-        rows = tell(self.game, self.log.table(number - 1), self.log[number].events)
-        return dotted(*(row.sentence() for row in rows[:2])) or self.log[number].line
-
-    def _undo(self, line: str) -> Reply:
-        tip = self.log.now.tip
-        if not tip or isinstance(self.log[tip].events[0], Carried):
-            raise Refused(_("There is nothing to undo."))
-        message = _("Undone: {what}", what=self._gist(tip))
-        return self._enter(
-            line, Decision([Undone(self.log.earlier(tip))]), message, undone=self.log[tip].line
-        )
-
-    def _redo(self, line: str) -> Reply:
-        if not (redo := self.log.now.redo) or not redo[0]:
-            raise Refused(_("There is nothing to redo."))
-        message = _("Redone: {what}", what=self._gist(redo[0]))
-        return self._enter(
-            line, Decision([Redone(redo[0])]), message, redone=self.log[redo[0]].line
-        )
-
-    def _import(self, line: str, request: Request, pasted: str | None) -> Reply:
+    def _import(self, line: str, parsed: ParsedCommand, file: str, pasted: str | None) -> Reply:
         from pasch_sessions.importing import imported
 
-        parsed = request.values["parsed"]
-        arrived, remarks = imported(parsed.parser.context, request.values["file"], pasted)
+        arrived, remarks = imported(parsed.context, file, pasted)
         names = [character.name for character in arrived.characters]
         message = " ".join([_("Imported {names}.", names=listing(names)), *remarks])
-        return self._enter(line, concluded(parsed, [arrived]), message, imported=names)
+        return self.enter(line, concluded(parsed, [arrived]), message, {"imported": names})
+
+    def _export(self, request: requests.Export) -> Reply:
+        from pasch_sessions.export import export_from_table
+
+        path = export_from_table(self.file, request.format, request.players, request.file)
+        return Reply({"file": str(path)}, message=_("Written to {file}", file=path))

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
 
+from pasch_rules.features.contests.state import contest_of
 from pasch_sessions import Session
 from pasch_sessions.library import home
 from pasch_sessions.storage import files
@@ -30,7 +31,7 @@ def _lines(session):
         yield f"spend {source.choice(HEROES)}"
         yield f"contest {source.choice(HEROES)} vs wolf {source.randint(1, 3)}"
         for _exchange in range(5):
-            if session.table.contest.winners is None:
+            if contest_of(session.table).winners is None:
                 yield "exchange"
             while question := game.question(session.table):
                 choices = [choice.line for choice in question.choices if choice.open]

@@ -11,6 +11,8 @@ from pytest import approx
 from pasch_rules.core.event import applied
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.interpreter import decide
+from pasch_rules.features.contests.state import contest_of
+from pasch_rules.features.rolls.last_roll import last_roll_report
 from pasch_rules.text import percent
 from tests.support import GM
 
@@ -128,7 +130,7 @@ def outcomes(gm, next_line, runs):
 def test_checks_succeed_as_often_as_stated(game, line):
     gm = GM.with_samples(game)
     tables = outcomes(gm, lambda table, step: not step and line, 3000)
-    successes = sum(table.last_roll.report(table)["success"] for table in tables)
+    successes = sum(last_roll_report(table)["success"] for table in tables)
     assert successes / 3000 == approx(gm(f"odds {line}")["success"], abs=0.03)
 
 
@@ -137,7 +139,7 @@ def test_exchanges_are_won_as_often_as_stated(game):
     gm = GM.with_samples(game)
     gm("contest leila, hans vs wolf")
     tables = outcomes(gm, lambda table, step: not step and "exchange", 2000)
-    totals = [table.last_roll.report(table)["totals"] for table in tables]
+    totals = [last_roll_report(table)["totals"] for table in tables]
     assert sum(a > b for a, b in totals) / 2000 == approx(gm("odds exchange")["win"], abs=0.035)
 
 
@@ -148,12 +150,12 @@ def test_a_group_contest_ends_as_often_as_stated():
     def next_line(table, step):
         if question := gm.session.game.question(table):
             return "1" if question.kind == "pick" else "done"
-        return table.contest.winners is None and "exchange"
+        return contest_of(table).winners is None and "exchange"
 
     ends = list(outcomes(gm, next_line, 1000))
     odds = gm("odds exchange")["contest"]
     assert sum(not table[1].out for table in ends) / 1000 == approx(odds["win"], abs=0.05)
-    lengths = [sum(table.contest.score.values()) for table in ends]
+    lengths = [sum(contest_of(table).score.values()) for table in ends]
     assert sum(lengths) / 1000 == approx(odds["exchanges"], abs=0.2)
 
 

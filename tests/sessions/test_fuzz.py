@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from pasch_rules import Refused
 from pasch_rules.core.game import CommandContext
 from pasch_rules.dice.notation import read_dice
-from pasch_rules.prompt.hints import complete, hint
+from pasch_rules.prompt.completion import complete
+from pasch_rules.prompt.hints import hint
 from pasch_sessions import Session
 from pasch_sessions.export import exported
 from pasch_sessions.stats import statistics

@@ -9,6 +9,7 @@ from tinydb import TinyDB
 from pasch_rules import Refused, limits
 from pasch_sessions import Session
 from pasch_sessions.campaign import next_evening
+from pasch_sessions.scripts import run_script
 from tests.support import GM
 
 
@@ -40,7 +41,7 @@ def test_what_an_evening_starts_with_cannot_be_undone(gm, home):
 def test_stock_tinydb_reads_and_rewrites_the_file(gm):
     gm("note ä")
     with TinyDB(gm.path) as stock:
-        assert stock.table("meta").get(doc_id=1)["format"] == 1
+        assert stock.table("meta").get(doc_id=1)["format"] == 2
         assert set(stock.table("log").get(doc_id=3)) == {"time", "line", "audience", "events"}
         stock.table("mine").insert({"kept": True})
     gm("note b")
@@ -56,7 +57,7 @@ def test_stock_tinydb_reads_and_rewrites_the_file(gm):
         (lambda data: b"Dear diary", "no pasch session"),
         (lambda data: b"[" * 100_000, "no pasch session"),
         (lambda data: data[:-30], "pasch repair"),
-        (lambda data: data.replace(b'"format":1', b'"format":2'), "newer pasch"),
+        (lambda data: data.replace(b'"format":2', b'"format":3'), "newer pasch"),
         (lambda data: data.replace(b'"arrive"', b'"teleport"'), "teleport"),
         (lambda data: data.replace(b'"fudge"', b'"chess"'), "no game"),
     ],
@@ -119,7 +120,7 @@ def test_a_replaced_file_is_left_alone_and_the_table_rescued(gm, foreign):
 
 
 def test_a_full_session_advises_from_and_still_undoes(gm):
-    gm.session.run_script("chips +1\n" * (limits.ENTRIES - 2))
+    run_script(gm.session, "chips +1\n" * (limits.ENTRIES - 2))
     assert "--from" in gm.refused("note one more")
     gm("undo")
     assert Session.open(gm.path).show()["chips"] == limits.ENTRIES - 3

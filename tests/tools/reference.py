@@ -1,6 +1,6 @@
 """Writes the pages that are made of the command and key records: `make docs`."""
 
-from pasch_rules.features import common as shared
+from pasch_rules.features.common import COMMON
 from pasch_rules.games import game_ids, load_game
 from pasch_rules.prompt.help import field_list
 from pasch_tui.keys import BINDINGS
@@ -21,7 +21,7 @@ def _commands(game, commands):
     yield from ("| Command | Also | What it does | Examples |", "|---|---|---|---|")
     for command in commands:
         house = f" **House rule:** {command.house}" if command.house else ""
-        examples = _code(command.examples_in(game), "<br>")
+        examples = _code(game.examples(command), "<br>")
         said = f"{command.summary}.{house}"
         yield _row(f"`{command.usage()}`", _code(command.names[1:]), said, examples)
 
@@ -40,12 +40,13 @@ def commands():
     yield "[Playing](playing.md) explains names and real dice. The examples assume two heroes,"
     yield "Leila and Hans, and a foe, Wolf."
     yield from ("", "## Every game", "")
-    yield from _commands(games[0], shared.COMMANDS)
+    shared = [command for feature in COMMON for command in feature.commands]
+    yield from _commands(games[0], shared)
     for game in games:
         yield from ("", f"## {game.title} (`{game.id}`)", "")
         yield from (f"A sheet: `{game.sheet.sample}`", "")
         yield from (f"Fields for `set`, `add` and `drop`: trait, side, {field_list(game)}.", "")
-        yield from _commands(game, [c for c in game.commands if c not in shared.COMMANDS])
+        yield from _commands(game, [c for c in game.commands if c not in shared])
         yield ""
         yield from _rules(game.rules)
 

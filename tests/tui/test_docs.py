@@ -3,6 +3,7 @@ import re
 import pytest
 
 from pasch_rules.games import game_ids, load_game
+from pasch_sessions.scripts import run_script
 from pasch_tui.settings import read_settings, settings_path
 from tests.support import GM
 from tests.tools import ROOT, picture, reference
@@ -38,7 +39,7 @@ def test_the_manuals_table_commands_play(page):
     blocks = re.findall(r"```pasch (\w+)\n(.*?)```", page.read_text(), re.DOTALL)
     assert blocks or page.parent.name != "games"
     for game, script in blocks:
-        assert GM(game).session.run_script(script)
+        assert run_script(GM(game).session, script)
 
 
 def test_the_manuals_settings_have_no_mistake():

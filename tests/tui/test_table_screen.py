@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from pasch_rules.games import load_game
+from pasch_rules.games.fudge.damage import TraitTracks
 from pasch_sessions import Session, campaign
 from pasch_tui.settings import Settings
 from pasch_tui.translation import use_language
@@ -208,7 +208,7 @@ def test_a_paste_is_never_hotkeys_and_a_note_takes_all_its_lines(desk, gm):
 
 def test_an_unexpected_error_is_logged_and_the_table_goes_on(desk, gm, home, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(type(load_game("fudge")), "aftermath", lambda *args: 1 / 0)
+        patch.setattr(TraitTracks, "aftermath", lambda *args: 1 / 0)
         assert len(desk.type("chips +1").stack.frame(80, 24).lines[-2]) > 1, "the prompt is drawn"
         desk.type("\n")
     assert "errors.log" in desk.stack.said[0]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from pasch_rules.core.event import Event, EventContext
-from pasch_rules.core.game import Game
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 
 
 def in_context(
-    game: Game, table: Table, events: Iterable[Event], players: bool = False
+    game: Rulebook, table: Table, events: Iterable[Event], players: bool = False
 ) -> Iterator[tuple[Event, EventContext]]:
     """Each event that this audience may know of, with the table around it."""
     for event in events:
@@ -19,7 +19,7 @@ def in_context(
         table = context.after
 
 
-def tell(game: Game, table: Table, events: Iterable[Event], players: bool = False) -> list[Row]:
+def tell(game: Rulebook, table: Table, events: Iterable[Event], players: bool = False) -> list[Row]:
     return [
         row
         for event, context in in_context(game, table, events, players)

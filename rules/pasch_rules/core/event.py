@@ -1,24 +1,20 @@
-"""Events hold outcomes, and applying one only assigns. Tags and fields are the save format."""
-
-from __future__ import annotations
+"""Events hold outcomes, so applying one rolls no die. Tags and fields are the save format."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
-from msgspec.structs import replace
-
-from pasch_rules.core.table import Character, Frozen, Table
-from pasch_rules.display.elements import Json, Row
+from pasch_rules.core.character import Character
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Row
+from pasch_rules.frozen import Frozen
 from pasch_rules.text import listing
-
-if TYPE_CHECKING:
-    from pasch_rules.core.game import Game
 
 
 class EventContext(NamedTuple):
     """The table on either side of one event, for telling it."""
 
-    game: Game
+    game: Rulebook
     before: Table
     after: Table
     players: bool = False
@@ -100,22 +96,6 @@ class CharacterEvent(Event, frozen=True):
 
     def public(self, context: EventContext) -> Self | None:
         return self if context.character(self.who).side == "party" else None
-
-
-class Roll(RecapEvent, frozen=True, kw_only=True):
-    topic: ClassVar[str] = "roll"
-    secret: bool = False
-
-    def apply(self, table: Table) -> Table:
-        seen = table.last_seen_roll if self.secret else self
-        return replace(table, last_roll=self, last_seen_roll=seen)
-
-    def public(self, context: EventContext) -> Self | None:
-        return None if self.secret else self
-
-    def report(self, table: Table) -> Json:
-        """`last_roll` in the JSON."""
-        raise NotImplementedError
 
 
 def applied(table: Table, events: Iterable[Event]) -> Table:

@@ -1,39 +1,39 @@
-"""The seam. A game is a subclass that overrides what it does differently from every table."""
+"""A game is a rulebook and a list of features."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from functools import cached_property
 from random import Random
-from typing import Any
 
-from pasch_rules.core import house
 from pasch_rules.core.event import Event, applied
-from pasch_rules.core.fields import CHARGES, FIELDS, Counter, Field
-from pasch_rules.core.sheet import SheetFormat
-from pasch_rules.core.table import Character, Table, Trait
-from pasch_rules.display.elements import Json, Question, Step
-from pasch_rules.features.tracks.events import Marked, marked_by_hand
+from pasch_rules.core.feature import Feature, Outcome, Outlook
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Question, Step
+from pasch_rules.frozen import Frozen, Value, replace
 from pasch_rules.language import _
 from pasch_rules.parsing.names import spellings
-from pasch_rules.parsing.record import Command
+from pasch_rules.parsing.record import CommandRecord
 
 
-class Game:
-    id: str
-    title: str
-    credit: str
-    commands: Sequence[Command]
-    events: Sequence[type[Event]]
-    sheet: SheetFormat
-    rules: Sequence[house.Rule] = house.RULES
-    # Our guesses that are no number to change, each a sentence.
-    guesses: Sequence[str] = house.GUESSES
-    fields: Sequence[Field] = FIELDS
-    counters: Sequence[Counter] = (CHARGES,)
-    # Counters that `badges` shows in a way of its own.
-    badged: Sequence[str] = ()
+class Game(Rulebook):
+    def __init__(self, own: Feature, *shared: Feature) -> None:
+        """`own` is the game's own mechanism. Its commands replace shared ones of the same name."""
+        self.features = (own, *shared)
+        # Where the shared things come first, as in a list of rules or of badges.
+        self.own_last = (*shared, own)
+        by_name: dict[str, Command] = {}
+        for feature in self.features:
+            for command in feature.commands:
+                by_name.setdefault(command.name, command)
+        self.commands = list(by_name.values())
+        self.events = [event for feature in self.features for event in feature.events]
+        self.states = [state for feature in self.features for state in feature.states]
+        self.fields = [field for feature in self.features for field in feature.fields]
+        self.rules = [rule for feature in self.own_last for rule in feature.rules]
+        self.guesses = [guess for feature in self.own_last for guess in feature.guesses]
+        self.counters = [counter for feature in self.own_last for counter in feature.counters]
 
     @cached_property
     def by_word(self) -> dict[str, Command]:
@@ -47,87 +47,31 @@ class Game:
     def command(self, word: str) -> Command | None:
         return self.by_word.get(spellings(word[:40])[0])
 
-    def with_samples(self, line: str) -> str:
-        return line.replace("{sheet}", _(self.sheet.sample)).replace(
-            "{trait}", _(self.sheet.sample_trait)
-        )
+    def examples(self, command: Command) -> list[str]:
+        return [self.with_samples(_(example)) for example in command.examples]
 
-    # The sheet
+    def default_rules(self) -> dict[str, Value]:
+        return {rule.name: rule.default for rule in self.rules}
 
-    def capacity(self, table: Table, character: Character) -> int:
-        """The boxes on the damage track."""
-        raise NotImplementedError
-
-    def own_counters(self, traits: Sequence[Trait]) -> dict[str, int]:
-        """Counters that a sheet brings with it, at their starting values."""
-        return {}
-
-    def warnings(self, table: Table, character: Character) -> list[str]:
-        return []
-
-    def trait_label(self, character: Character, trait_id: int | None, rank: int | None) -> str:
-        trait = character.trait(trait_id)
-        name = trait.name if trait else _("untrained")
-        return name if rank is None else f"{name} {self.sheet.show_rank(rank)}"
-
-    # Play
-
-    def hurt(
-        self, context: CommandContext, characters: Sequence[Character], points: int
-    ) -> Sequence[Event]:
-        return marked_by_hand(context, characters, points)
-
-    def heal(
-        self, context: CommandContext, characters: Sequence[Character], points: int
-    ) -> Sequence[Event]:
-        return marked_by_hand(context, characters, -points)
-
-    def aftermath(self, table: Table) -> Sequence[Event]:
-        """What follows from the table as a command left it. Here: a full track is out."""
-        return [
-            Marked(character.id, character.damage, out=full)
-            for character in table.characters.values()
-            if character.damage or character.out
-            if (full := character.damage >= self.capacity(table, character)) != character.out
-        ]
-
-    def question(self, table: Table) -> Question | None:
-        return None
+    def questions(self, table: Table) -> Sequence[Question]:
+        return [question for feature in self.features for question in feature.questions(table)]
 
     def settle(self, table: Table) -> Sequence[Event]:
-        """Close a question that does not block, because the GM has moved on."""
-        return []
+        return [event for feature in self.features for event in feature.settle(table)]
 
     def next_step(self, table: Table) -> Step | None:
-        """What to do when no question is open."""
-        return None
+        """What Enter does on an empty prompt."""
+        if question := self.question(table):
+            return question.default
+        return next(filter(None, (feature.next_step(table) for feature in self.features)), None)
 
-    def outlook(self, table: Table) -> dict[int, Callable[[], str]]:
-        """The odds of this moment under 0, and of each choice under its number. May be slow."""
-        return {}
-
-    # Views
-
-    def status(self, table: Table) -> list[str]:
-        """What must always be on screen."""
-        return []
-
-    def badges(self, table: Table, character: Character) -> list[str]:
-        return []
-
-    def report(self, table: Table) -> Json:
-        return {}
-
-    def report_character(self, character: Character) -> Json:
-        return {}
-
-    def public_play(self, table: Table) -> Any:
-        """What the players may see of `table.play`."""
-        return None
+    def outlook(self, table: Table) -> Outlook:
+        """That of the open question, if there is one: only the game's own feature prices it."""
+        features = self.features[:1] if self.question(table) else self.features
+        return next(filter(None, (feature.outlook(table) for feature in features)), {})
 
 
-@dataclass(frozen=True)
-class CommandContext:
+class CommandContext(Frozen, frozen=True):
     """All that a command is given besides its line."""
 
     game: Game
@@ -136,9 +80,19 @@ class CommandContext:
     # A stream of its own, so that a secret roll does not shift the seeded rolls after it.
     secret_dice: Random
     secret: bool = False
+    # The hero whose player gave the command. None is the GM.
+    actor: int | None = None
+
+    @property
+    def question(self) -> Question | None:
+        """The open question that whoever gave the command would answer."""
+        return self.game.question(self.table, self.actor)
 
     def after(self, events: Sequence[Event]) -> CommandContext:
         return replace(self, table=applied(self.table, events)) if events else self
 
     def secretly(self, when: bool = True) -> CommandContext:
         return replace(self, secret=True, dice=self.secret_dice) if when else self
+
+
+Command = CommandRecord[CommandContext, Outcome]

@@ -2,21 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 from functools import partial
 from typing import NamedTuple
 
-from pasch_rules.core.event import Event
-from pasch_rules.core.game import CommandContext, Game
+from pasch_rules.core.command import DONE, ODDS, SECRET
+from pasch_rules.core.event import Event, applied
+from pasch_rules.core.game import Command, CommandContext, Game
+from pasch_rules.core.requests import Request, Slow
 from pasch_rules.display.elements import Answer
-from pasch_rules.features.contests.fighters import decision
-from pasch_rules.features.rolls.commands import roll
-from pasch_rules.features.roster.events import Arrived
-from pasch_rules.features.session import commands as requests
-from pasch_rules.features.sheets.events import Listed, Retrained
 from pasch_rules.language import _
-from pasch_rules.parsing.parser import Parser, Reading
-from pasch_rules.parsing.record import Command, Request
+from pasch_rules.parsing.parser import Args, Parser, Reading
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited, clean, either, must_fit_a_line
 
@@ -25,14 +20,16 @@ class ParsedCommand(NamedTuple):
     """A line whose command is known. Its parameters start at token `at`."""
 
     command: Command
+    context: CommandContext
     parser: Parser
     at: int
-    wants_odds: bool
+    wants_odds: bool = False
     # What closed an open question, before the command itself.
-    settled: Sequence[Event]
+    settled: Sequence[Event] = ()
 
-    def read(self) -> Reading | None:
-        return self.parser.best(self.command.params, self.at, len(self.parser.tokens), {})
+    def read(self) -> Reading[Args] | None:
+        command, parser = self.command, self.parser
+        return parser.best(command.params, self.at, len(parser.tokens), command.args())
 
 
 class Decision(NamedTuple):
@@ -42,35 +39,37 @@ class Decision(NamedTuple):
     warnings: Sequence[str] = ()
 
 
+class Requested(NamedTuple):
+    """A request, with its command: whoever carries it out may conclude that with events."""
+
+    request: Request
+    parsed: ParsedCommand
+
+
 def checked_line(text: str) -> str:
     must_fit_a_line(len(text))
     return clean(text).strip()
 
 
 def parse(context: CommandContext, text: str) -> ParsedCommand:
-    parser, at, wants_odds, secret = Parser(text, context), 0, False, False
-    while True:
-        command = _command(context.game, parser, at)
-        at += 1
-        if command not in (requests.odds, requests.secret) or at == len(parser.tokens):
-            break
-        wants_odds, secret = (
-            wants_odds or command is requests.odds,
-            secret or command is requests.secret,
-        )
-    if command in (requests.odds, requests.secret):
-        return ParsedCommand(command, parser, at, False, ())
+    game, parser = context.game, Parser(text, context)
+    prefixes: list[Command] = []
+    while (command := _command(game, parser, len(prefixes))) in (ODDS, SECRET):
+        prefixes.append(command)
+        if len(prefixes) == len(parser.tokens):
+            return ParsedCommand(command, context, parser, len(prefixes))
+    wants_odds, secret = ODDS in prefixes, SECRET in prefixes
     if wants_odds and not command.odds:
-        raise Refused(_("There are odds for {names}.", names=_words(context.game, "odds")))
+        names = either(c.word for c in game.commands if c.odds)
+        raise Refused(_("There are odds for {names}.", names=names))
     if secret and not command.secret:
-        raise Refused(_("Only {names} can be secret.", names=_words(context.game, "secret")))
-    settled = () if command.quiet or secret else context.game.settle(context.table)
-    parser.context = context.after(settled).secretly(secret)
-    return ParsedCommand(command, parser, at, wants_odds, settled)
-
-
-def _words(game: Game, having: str) -> str:
-    return either(command.word for command in game.commands if getattr(command, having))
+        names = either(c.word for c in game.commands if c.secret)
+        raise Refused(_("Only {names} can be secret.", names=names))
+    # Only the GM moves on from an open question. A player leaves those of others alone.
+    moves_on = not (command.quiet or secret) and context.actor is None
+    settled = game.settle(context.table) if moves_on else ()
+    parser.context = context = context.after(settled).secretly(secret)
+    return ParsedCommand(command, context, parser, len(prefixes) + 1, wants_odds, settled)
 
 
 def _command(game: Game, parser: Parser, at: int) -> Command:
@@ -78,55 +77,62 @@ def _command(game: Game, parser: Parser, at: int) -> Command:
     if command := game.command(word):
         return command
     said = _("There is no command {name}.", name=cited(word))
-    names = {name: c for c in game.commands for name in c.names[:2]}
-    start = word[:40].casefold()
-    close = [n for n in names if start and n.startswith(start)] or get_close_matches(
-        start, names, 2
-    )
-    if re.match(r"[0-9]*[dw]([0-9%]|f\b)", start):
-        close = [f"{roll.word} {start}"]
-    if close:
+    if close := _similar_commands(game, word[:40].casefold()):
         raise Refused(said + " " + _("Did you mean {names}?", names=either(close[:4])))
     if ":" in parser.text:
         raise Refused(said + " " + _("A new character starts with hero or foe."))
     raise Refused(said + " " + _("Type help for the list."))
 
 
+def _similar_commands(game: Game, typed: str) -> list[str]:
+    from difflib import get_close_matches
+
+    roll = game.command("roll")
+    if roll and re.match(r"[0-9]*[dw]([0-9%]|f\b)", typed):
+        return [f"{roll.word} {typed}"]
+    names = dict.fromkeys(name for command in game.commands for name in command.names[:2])
+    starting = [name for name in names if typed and name.startswith(typed)]
+    return starting or get_close_matches(typed, names, 2)
+
+
 def why_not(context: CommandContext, command: Command, wants_odds: bool = False) -> str | None:
     """Why this command cannot be given now."""
-    question = context.game.question(context.table) if command.waits and not wants_odds else None
+    question = context.question if command.waits and not wants_odds else None
     if question and question.blocks:
         return _("That has to wait. {question}", question=question.text)
     # Any contest can be imagined, also while another runs.
-    return None if wants_odds and command.imagines else command.why_not(context.table)
+    if command.unavailable is None or (wants_odds and command.imagines):
+        return None
+    return command.unavailable(context)
 
 
-def decide(context: CommandContext, text: str) -> Decision | Answer | Request:
+def decide(context: CommandContext, text: str) -> Decision | Answer | Requested:
     parsed = parse(context, _spelled_out(context, text))
-    command, parser = parsed.command, parsed.parser
-    if reason := why_not(parser.context, command, parsed.wants_odds):
+    command, context = parsed.command, parsed.context
+    if reason := why_not(context, command, parsed.wants_odds):
         raise Refused(reason)
     reading = parsed.read()
     if reading is None:
-        raise parser.refusal(command.usage())
+        raise parsed.parser.refusal(command.usage())
     if parsed.wants_odds and command.odds:
-        # They may be slow, so the caller chooses when to work them out. A preview is quick, and
-        # raises most of what they would.
+        # A preview is quick, and raises most of what the odds would.
         if command.preview:
-            command.preview(parser.context, **reading.value)
-        return Request("odds", {"work": partial(command.odds, parser.context, **reading.value)})
-    outcome = command.decide(parser.context, **reading.value)
-    if isinstance(outcome, Request):
-        return outcome._replace(values=outcome.values | {"parsed": parsed})
-    return outcome if isinstance(outcome, Answer) else concluded(parsed, outcome)
+            command.preview(context, reading.value)
+        return Requested(Slow(_("Odds"), partial(command.odds, context, reading.value)), parsed)
+    outcome = command.decide(context, reading.value)
+    if isinstance(outcome, Answer):
+        return outcome
+    return (
+        Requested(outcome, parsed) if isinstance(outcome, Request) else concluded(parsed, outcome)
+    )
 
 
 def _spelled_out(context: CommandContext, text: str) -> str:
     """A bare digit, and `done`, stand for an answer to the open question."""
     digit = text.isascii() and text.isdigit() and len(text) < 4
-    if not digit and context.game.command(text) is not requests.done:
+    if not digit and context.game.command(text) is not DONE:
         return text
-    question = context.game.question(context.table)
+    question = context.question
     if question is None:
         if digit:
             raise Refused(_("No question is open that a number would answer."))
@@ -146,21 +152,13 @@ def _spelled_out(context: CommandContext, text: str) -> str:
 
 def concluded(parsed: ParsedCommand, own: Sequence[Event]) -> Decision:
     """A command's own events, with what came before and what follows from them."""
-    context = parsed.parser.context
     if not own:
         return Decision(())
-    events = list(own)
-    after = context.after(events)
-    events += (more := context.game.aftermath(after.table))
-    after = after.after(more)
-    if not context.game.question(after.table):
-        events += decision(after.table)
-    edited = [who for e in own if isinstance(e, Arrived | Retrained | Listed) for who in e.about()]
-    warnings = [
-        warning
-        for who in dict.fromkeys(edited)
-        for warning in context.game.warnings(after.table, after.table[who])
-        if who not in context.table.characters
-        or warning not in context.game.warnings(context.table, context.table[who])
-    ]
+    game, before = parsed.context.game, parsed.context.table
+    events, table = list(own), applied(before, own)
+    for feature in game.features:
+        following = feature.aftermath(game, table, own)
+        events += following
+        table = applied(table, following)
+    warnings = [text for f in game.features for text in f.warnings(game, before, table, own)]
     return Decision([*parsed.settled, *events], warnings)

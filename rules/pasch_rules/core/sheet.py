@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from pasch_rules import limits
-from pasch_rules.core.table import Character, Trait, Value
+from pasch_rules.core.character import Character, Trait
 from pasch_rules.display.elements import Skill
+from pasch_rules.frozen import Value
 from pasch_rules.language import _
 from pasch_rules.parsing.names import checked_name, spellings
 from pasch_rules.parsing.tokens import quote, unquote

@@ -1,49 +1,24 @@
-"""The commands and events that every game starts from."""
+"""The features that every game has, besides its own kind of track and contest."""
 
-from pasch_rules.core.carry import Carried
-from pasch_rules.features.chapters import commands as chapters
-from pasch_rules.features.contests.events import Decided, Ended, Engaged
-from pasch_rules.features.counters import commands as counters
-from pasch_rules.features.house_rules.commands import Ruled, rule
-from pasch_rules.features.rolls.commands import Rolled, roll
-from pasch_rules.features.roster import commands as roster
-from pasch_rules.features.roster.events import (
-    Arrived,
-    Attendance,
-    Defected,
-    Grouped,
-    Removed,
-    Renamed,
-    Staged,
-)
-from pasch_rules.features.session import commands as requests
-from pasch_rules.features.sheets import commands as editing
-from pasch_rules.features.sheets import lists as remarks
-from pasch_rules.features.sheets.events import Counted, Listed, Retrained, Valued
-from pasch_rules.features.tracks.events import Marked
-from pasch_rules.parsing.record import Command
+from pasch_rules.core.feature import Feature
+from pasch_rules.features.chapters.feature import Chapters
+from pasch_rules.features.consequences.feature import Consequences
+from pasch_rules.features.counters.feature import Counters
+from pasch_rules.features.house_rules.feature import HouseRules
+from pasch_rules.features.narration.feature import Narration
+from pasch_rules.features.rolls.feature import Rolls
+from pasch_rules.features.roster.feature import Roster
+from pasch_rules.features.session.feature import SessionCommands
+from pasch_rules.features.sheets.feature import Sheets
 
-COMMANDS = (
-    roll,
-    *chapters.COMMANDS,
-    *counters.COMMANDS,
-    *roster.COMMANDS,
-    *remarks.COMMANDS,
-    *editing.COMMANDS,
-    rule,
-    *requests.COMMANDS,
-)
-
-
-def commands_with(*own: Command) -> tuple[Command, ...]:
-    """A game's own commands, followed by the shared ones that they do not replace."""
-    names = {command.name for command in own}
-    return (*own, *(command for command in COMMANDS if command.name not in names))
-
-
-EVENTS = (
-    *(Arrived, Removed, Attendance, Staged, Renamed, Defected, Grouped),
-    *(Retrained, Valued, Listed, Counted, Marked),
-    *(chapters.Chapter, chapters.Noted, chapters.Told, counters.Declared, counters.Chips),
-    *(Engaged, Decided, Ended, Rolled, Ruled, Carried),
+COMMON: tuple[Feature, ...] = (
+    Chapters(),
+    Rolls(),
+    Narration(),
+    Counters(),
+    Roster(),
+    Consequences(),
+    Sheets(),
+    HouseRules(),
+    SessionCommands(),
 )

@@ -1,26 +1,22 @@
 """Parameters that are made of other parameters."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from pasch_rules.language import spoken
 from pasch_rules.parsing.names import Option
-from pasch_rules.parsing.parser import Attempt, Param, Parser, Reading, Values, usage_of
+from pasch_rules.parsing.parser import Args, Attempt, Context, Param, Parser, Reading, usage_of
 from pasch_rules.text import listing
 
-if TYPE_CHECKING:
-    from pasch_rules.core.game import CommandContext
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class After(Param):
-    """A parameter that a mark or keyword leads in: `: TEXT`, `jinx WHO`."""
+class After(Param[T]):
+    """A parameter after a colon, or after a keyword given in English and German."""
 
-    words: tuple[str, ...]
-    param: Param
+    def __init__(self, param: Param[T], *words: str) -> None:
+        super().__init__(param.label)
+        self.param, self.words, self.key = param, words or (":",), param.key
 
     def _word(self) -> str:
         return spoken(self.words[0], self.words[-1])
@@ -28,10 +24,10 @@ class After(Param):
     def shape(self) -> str:
         return f"{self._word()} {self.param.shape()}"
 
-    def options(self, context: CommandContext, got: Values) -> Sequence[Option]:
+    def options(self, context: Context, got: Args) -> Sequence[Option[None]]:
         return [Option((self._word(),), None)] if self._word().isalpha() else []
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[T]]:
         if not parser.tokens[at].is_word(*self.words):
             return
         parser.attempts.append(Attempt(at + 1, [self.param], got, ""))
@@ -41,30 +37,29 @@ class After(Param):
         parser.miss(at + 1, self.param)
 
 
-def after(param: Param, *words: str, optional: bool = False) -> After:
-    """`param` after a colon, or after a keyword given in English and German."""
-    return After(param.name, param.label, words or (":",), param, optional=optional)
+class Several(Param[list[T]]):
+    """A list up to `=` or the end. Each item is read on its own, so that long lists stay quick."""
 
+    def __init__(
+        self,
+        item: Sequence[Param[object]],
+        build: Callable[[Args], T],
+        between: tuple[str, ...] = (",",),
+    ) -> None:
+        super().__init__("")
+        self.item, self.build, self.between = item, build, between
 
-@dataclass(frozen=True)
-class Several(Param):
-    """A list up to `=` or the end. Each item is read on its own, so that long lists stay quick.
-
-    An item of one parameter gives its value, and any other a dict of its values.
-    """
-
-    item: tuple[Param, ...]
-    between: tuple[str, ...] = (",",)
+    def _word(self) -> str:
+        return spoken(self.between[0], self.between[-1])
 
     def shape(self) -> str:
         if self.between == (",",):
             return usage_of(self.item) + ", ..."
-        word = spoken(self.between[0], self.between[-1])
-        return f"{usage_of(self.item)} {word} ..."
+        return f"{usage_of(self.item)} {self._word()} ..."
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[list[T]]]:
         stop = parser.next_of(at, stop, "=")
-        items: list[Reading] = []
+        items: list[Reading[Args]] = []
         while at <= stop:
             end = parser.next_of(at, stop, *self.between)
             item = parser.best(self.item, at, end, got)
@@ -72,10 +67,12 @@ class Several(Param):
                 return
             items.append(item)
             at = end + 1
-        values = [
-            item.value[self.item[0].name] if len(self.item) == 1 else item.value for item in items
-        ]
         labels = [item.label.replace(" · ", " ") for item in items]
-        word = spoken(self.between[0], self.between[-1])
-        label = listing(labels) if self.between == (",",) else f" {word} ".join(labels)
+        label = listing(labels) if self.between == (",",) else f" {self._word()} ".join(labels)
+        values = [self.build(item.value) for item in items]
         yield Reading(values, stop, label, sum(item.shortened for item in items))
+
+
+def several(param: Param[T], between: tuple[str, ...] = (",",)) -> Several[T]:
+    """A list whose items are one parameter each."""
+    return Several([param], lambda item: item[param], between)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from pasch_rules import limits
 from pasch_rules.language import _
@@ -19,11 +19,14 @@ _NUMBERED = re.compile(r"(.*[^0-9 ]) ?([1-9][0-9]{0,8})")
 EXACT, START, LOOSE = range(3)
 
 
-class Option(NamedTuple):
+T = TypeVar("T", covariant=True)
+
+
+class Option(NamedTuple, Generic[T]):
     """Something that can be named. The first name is the one shown."""
 
     names: tuple[str, ...]
-    value: Any
+    value: T
     label: str = ""
 
 
@@ -76,9 +79,9 @@ def fit(typed: str, name: str) -> int | None:
     return None
 
 
-def find(typed: str, options: Iterable[Option]) -> tuple[list[Option], bool]:
+def find(typed: str, options: Iterable[Option[T]]) -> tuple[list[Option[T]], bool]:
     """The options that fit best, and whether they fit exactly."""
-    tiers: tuple[list[Option], ...] = ([], [], [])
+    tiers: tuple[list[Option[T]], ...] = ([], [], [])
     for option in options:
         fits = [tier for name in option.names if (tier := fit(typed, name)) is not None]
         if fits:

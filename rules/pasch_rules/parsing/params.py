@@ -1,30 +1,36 @@
 """The kinds of parameter that know nothing of characters."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from pasch_rules import limits
-from pasch_rules.dice.notation import scan_dice
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.names import Option, find, similar
-from pasch_rules.parsing.parser import CERTAIN, UNKNOWN, Param, Parser, Reading, Values
+from pasch_rules.parsing.parser import CERTAIN, UNKNOWN, Args, Context, Param, Parser, Reading
 from pasch_rules.parsing.tokens import unquote
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited, either, listing, whole_number
 
-if TYPE_CHECKING:
-    from pasch_rules.core.game import CommandContext
+T = TypeVar("T")
+# English, German, then further spellings. The English word is the value.
+Words = tuple[tuple[str, ...], ...]
+_UNKNOWN = N_("{name} is unknown.")
 
 
-def keyword(english: str, german: str, *more: str) -> Option:
+def keyword(english: str, german: str, *more: str) -> Option[str]:
     return Option((spoken(english, german), english, german, *more), english)
 
 
-def unknown(message: str, typed: str, options: Sequence[Option], **values: str) -> str:
+def word_options(words: Words) -> list[Option[str]]:
+    return [keyword(*word) for word in words]
+
+
+def show_word(value: object, words: Words) -> str:
+    return next((spoken(*word[:2]) for word in words if word[0] == value), str(value))
+
+
+def unknown(message: str, typed: str, options: Sequence[Option[object]], **values: str) -> str:
     """A message about a name that fits nothing, with the likely mend."""
     names = [option.names[0] for option in options]
     said = _(message, name=cited(typed), **values)
@@ -33,12 +39,12 @@ def unknown(message: str, typed: str, options: Sequence[Option], **values: str) 
     return said + " " + _("There is: {names}.", names=listing(names)) if names else said
 
 
-def ambiguous(typed: str, options: Sequence[Option]) -> str:
+def ambiguous(typed: str, options: Sequence[Option[object]]) -> str:
     names = either(option.names[0] for option in options)
     return _("{name} could be {names}.", name=cited(typed), names=names)
 
 
-def pick(typed: str, options: Sequence[Option], missing: str = N_("{name} is unknown.")) -> Option:
+def pick(typed: str, options: Sequence[Option[T]], missing: str = _UNKNOWN) -> Option[T]:
     """The one option that a piece of free text names."""
     found, _exact = find(unquote(typed), options)
     if len(found) != 1:
@@ -61,17 +67,22 @@ def read_number(text: str, low: int, high: int) -> int:
     return in_range(number, low, high)
 
 
-@dataclass(frozen=True)
-class Named(Param):
+class Named(Param[T]):
     """One of several things, by its name or an unambiguous start of it."""
 
-    among: Callable[[CommandContext, Values], Sequence[Option]]
-    missing: str = N_("{name} is unknown.")
+    def __init__(
+        self,
+        label: str,
+        among: Callable[[Context, Args], Sequence[Option[T]]],
+        missing: str = _UNKNOWN,
+    ) -> None:
+        super().__init__(label)
+        self.among, self.missing = among, missing
 
-    def options(self, context: CommandContext, got: Values) -> Sequence[Option]:
+    def options(self, context: Context, got: Args) -> Sequence[Option[T]]:
         return self.among(context, got)
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[T]]:
         options = self.options(parser.context, got)
         for end in range(at + 1, stop + 1):
             if parser.tokens[end - 1].mark:
@@ -90,29 +101,38 @@ class Named(Param):
             yield Reading(value, end, label or names[0], 0 if exact else end - at)
 
 
-@dataclass(frozen=True)
-class Number(Param):
-    low: int = 1
-    high: int = limits.NUMBER
+def one_of(label: str, words: Words, missing: str = _UNKNOWN) -> Named[str]:
+    return Named(label, lambda context, got: word_options(words), missing)
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+
+class Number(Param[int]):
+    def __init__(self, label: str, low: int = 1, high: int = limits.NUMBER) -> None:
+        super().__init__(label)
+        self.low, self.high = low, high
+
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[int]]:
         text = parser.tokens[at].text
         if not (self.optional and whole_number(text) is None):
             yield Reading(read_number(text, self.low, self.high), at + 1, text)
 
 
-@dataclass(frozen=True)
-class Text(Param):
+class Text(Param[str]):
     """Free text, as typed, up to a mark or the end. As a name it loses its quotes."""
 
-    until: str = ""
-    is_name: bool = False
-    offers: Callable[[CommandContext, Values], Sequence[Option]] | None = None
+    def __init__(
+        self,
+        label: str,
+        until: str = "",
+        is_name: bool = False,
+        offers: Callable[[Context, Args], Sequence[Option[object]]] | None = None,
+    ) -> None:
+        super().__init__(label)
+        self.until, self.is_name, self.offers = until, is_name, offers
 
-    def options(self, context: CommandContext, got: Values) -> Sequence[Option]:
+    def options(self, context: Context, got: Args) -> Sequence[Option[object]]:
         return self.offers(context, got) if self.offers else ()
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[str]]:
         end = parser.next_of(at, stop, self.until) if self.until else stop
         text = unquote(parser.raw(at, end)) if self.is_name else parser.raw(at, end)
         if text:
@@ -120,25 +140,24 @@ class Text(Param):
             yield Reading(text, end, shortened=2 * (end - at))
 
 
-@dataclass(frozen=True)
-class Notation(Param):
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
-        dice, length = scan_dice(parser.raw(at, stop))
-        after = parser.tokens[at].start + length
-        end = next((i for i in range(at, stop) if parser.tokens[i].start >= after), stop)
-        yield Reading(dice, end, dice.text)
+class FileName(Text):
+    """Tab completes it from the disk."""
 
 
-@dataclass(frozen=True)
-class Faces(Param):
-    """`= FACES`, as typed: only the command knows which dice they belong to."""
+class Equals(Param[str]):
+    """All that follows `=`, as typed."""
 
     def shape(self) -> str:
         return "= " + _(self.label)
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[str]]:
         if parser.tokens[at].is_word("="):
             yield Reading(parser.raw(at + 1, stop), stop)
 
 
-FACES = Faces("real", N_("FACES"), optional=True)
+class Faces(Equals):
+    """Real dice. Only the command knows which dice they belong to."""
+
+
+TEXT = Text(N_("TEXT"))
+FACES = Faces(N_("FACES")).or_else(None)

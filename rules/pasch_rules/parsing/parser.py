@@ -6,9 +6,10 @@ the fewest shortened words wins. If there is none, the failure that got furthest
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import partial
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast, overload
 
 from pasch_rules.language import _
 from pasch_rules.parsing.names import Option
@@ -16,37 +17,50 @@ from pasch_rules.parsing.tokens import tokenize
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited, dotted, either
 
-if TYPE_CHECKING:
-    from pasch_rules.core.game import CommandContext
-
-Values = dict[str, Any]
+T = TypeVar("T", covariant=True)
+D = TypeVar("D")
+# What a command is given besides its line. The parser only hands it on to the parameters.
+Context = Any
 
 # Among failures at the same word, the more telling one is reported.
 VAGUE, UNKNOWN, CERTAIN = range(3)
 
 
-class Reading(NamedTuple):
-    value: Any
+class Reading(NamedTuple, Generic[T]):
+    value: T
     end: int
     label: str = ""
     shortened: int = 0
 
 
-@dataclass(frozen=True)
-class Param:
-    """One typed part of a command. `name` is the argument it fills, `label` stands in the usage."""
+class Param(Generic[T]):
+    """One part of a command, which reads as a T. `label` stands for it in the usage."""
 
-    name: str
-    label: str
-    _: KW_ONLY
-    optional: bool = False
-    default: Any = None
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.optional = False
+        self.default: object = None
+        # Its variants share the key, so that `got[WHO]` also finds an optional WHO.
+        self.key = object()
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    @overload
+    def __get__(self, instance: Args, owner: object) -> T: ...
+    @overload
+    def __get__(self, instance: object, owner: object) -> Self: ...
+    def __get__(self, instance: object, owner: object) -> object:
+        return instance[self] if isinstance(instance, Args) else self
+
+    def or_else(self, default: D) -> Param[T | D]:
+        """The same parameter, which may be left out."""
+        variant = copy(self)
+        variant.optional, variant.default = True, default
+        return variant
+
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[T]]:
         """Every way to read this parameter from token `at` on. May raise Refused."""
         raise NotImplementedError
 
-    def options(self, context: CommandContext, got: Values) -> Sequence[Option]:
+    def options(self, context: Context, got: Args) -> Sequence[Option[object]]:
         """What Tab offers."""
         return ()
 
@@ -57,7 +71,33 @@ class Param:
         return f"[{self.shape()}]" if self.optional else self.shape()
 
 
-def usage_of(params: Sequence[Param]) -> str:
+class Args:
+    """A subclass lists a command's parameters in order. On an instance, each is its value."""
+
+    params: ClassVar[tuple[Param[object], ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        cls.params += tuple(value for value in vars(cls).values() if isinstance(value, Param))
+        if len({param.key for param in cls.params}) < len(cls.params):
+            raise TypeError(f"{cls.__name__} lists one parameter twice")
+
+    def __init__(self, values: Mapping[object, object] | None = None) -> None:
+        self._values = values or {}
+
+    def __getitem__(self, param: Param[D]) -> D:
+        return cast(D, self._values[param.key])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Args) and self._values == other._values
+
+    def __repr__(self) -> str:
+        return repr(list(self._values.values()))
+
+    def plus(self, param: Param[object], value: object) -> Self:
+        return type(self)({**self._values, param.key: value})
+
+
+def usage_of(params: Sequence[Param[object]]) -> str:
     return " ".join(param.usage() for param in params).replace(" :", ":").replace(" [:", "[:")
 
 
@@ -70,13 +110,13 @@ class Attempt(NamedTuple):
     """A parameter that was tried at a token: what completion and the hint line go by."""
 
     at: int
-    params: Sequence[Param]
-    got: Values
+    params: Sequence[Param[object]]
+    got: Args
     label: str
 
 
 class Parser:
-    def __init__(self, text: str, context: CommandContext) -> None:
+    def __init__(self, text: str, context: Context) -> None:
         self.text = text
         self.context = context
         self.tokens = tokenize(text)
@@ -94,7 +134,7 @@ class Parser:
         if (at, weight) > self._failure[0]:
             self._failure = ((at, weight), message)
 
-    def miss(self, at: int, param: Param) -> None:
+    def miss(self, at: int, param: Param[object]) -> None:
         self.fail(at, VAGUE, lambda: _("Next comes {what}.", what=in_words(param.shape())))
 
     @property
@@ -107,11 +147,13 @@ class Parser:
         (_at, weight), message = self._failure
         return Refused(f"{message()} ({usage})" if usage and weight == VAGUE else message())
 
-    def best(self, params: Sequence[Param], at: int, stop: int, got: Values) -> Reading | None:
-        """The one best reading of the tokens from `at` to `stop`, with its values by name."""
+    def best(
+        self, params: Sequence[Param[object]], at: int, stop: int, got: Args
+    ) -> Reading[Args] | None:
+        """The one best reading of the tokens from `at` to `stop`: `got` with further values."""
         readings = list(self._walk(params, Reading(got, at), stop))
         fewest = min((reading.shortened for reading in readings), default=0)
-        best: list[Reading] = []
+        best: list[Reading[Args]] = []
         for reading in readings:
             if reading.shortened == fewest and all(reading.value != r.value for r in best):
                 best.append(reading)
@@ -121,32 +163,35 @@ class Parser:
             self.fail(stop, CERTAIN, lambda: message)
         return best[0] if len(best) == 1 else None
 
-    def _walk(self, params: Sequence[Param], so_far: Reading, stop: int) -> Iterator[Reading]:
+    def _walk(
+        self, params: Sequence[Param[object]], so_far: Reading[Args], stop: int
+    ) -> Iterator[Reading[Args]]:
         got, at, label, shortened = so_far
         if not params:
             if at == stop:
                 yield so_far
             else:
-                extra = cited(self.raw(at, stop))
-                self.fail(at, VAGUE, lambda: _("{text} does not belong here.", text=extra))
+                self.fail(at, VAGUE, partial(self._surplus, at, stop))
             return
         param, rest = params[0], params[1:]
         self.attempts.append(Attempt(at, params, got, label))
         for reading in self.readings(param, at, stop, got):
             further = Reading(
-                got | {param.name: reading.value} if param.name else got,
+                got.plus(param, reading.value),
                 reading.end,
                 dotted(label, reading.label),
                 shortened + reading.shortened,
             )
             yield from self._walk(rest, further, stop)
         if param.optional:
-            skipped = got | {param.name: param.default} if param.name else got
-            yield from self._walk(rest, so_far._replace(value=skipped), stop)
+            yield from self._walk(rest, so_far._replace(value=got.plus(param, param.default)), stop)
         else:
             self.miss(at, param)
 
-    def readings(self, param: Param, at: int, stop: int, got: Values) -> list[Reading]:
+    def _surplus(self, at: int, stop: int) -> str:
+        return _("{text} does not belong here.", text=cited(self.raw(at, stop)))
+
+    def readings(self, param: Param[D], at: int, stop: int, got: Args) -> list[Reading[D]]:
         try:
             return list(param.read(self, at, stop, got)) if at < stop else []
         except Refused as refusal:

@@ -1,11 +1,10 @@
 """Help, made of the command records."""
 
-from pasch_rules.core.game import CommandContext, Game
-from pasch_rules.core.house import show_word
+from pasch_rules.core.game import Command, CommandContext, Game
 from pasch_rules.core.interpreter import why_not
 from pasch_rules.display.elements import Answer, Element, Heading, Json, Pair
 from pasch_rules.language import _
-from pasch_rules.parsing.record import Command
+from pasch_rules.parsing.params import show_word
 
 
 def _record(game: Game, command: Command) -> Json:
@@ -14,7 +13,7 @@ def _record(game: Game, command: Command) -> Json:
         "aliases": list(command.names[1:]),
         "usage": command.usage(),
         "summary": _(command.summary),
-        "examples": command.examples_in(game),
+        "examples": game.examples(command),
     }
 
 
@@ -33,9 +32,9 @@ def field_list(game: Game) -> str:
 def command_help(context: CommandContext, command: Command) -> Answer:
     page: list[Element] = [Heading(command.usage()), _(command.summary) + ".", ""]
     page.append(Pair(_("Also"), ", ".join(name for name in command.names if name != command.word)))
-    page += [Pair(_("Example"), example) for example in command.examples_in(context.game)]
-    if any(param.name == "field" for param in command.params):
-        page.append(Pair(_("Fields"), field_list(context.game)))
+    page += [Pair(_("Example"), example) for example in context.game.examples(command)]
+    if command.details:
+        page += command.details(context)
     if command.house:
         page.append(Pair(_("House rule"), _(command.house)))
     if reason := why_not(context, command):

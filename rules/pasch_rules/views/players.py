@@ -1,51 +1,50 @@
 """The players' table. It is built up from what they may see, never by taking secrets away."""
 
-from pasch_rules.core.game import Game
-from pasch_rules.core.table import Character, Table
+from collections.abc import Collection
 
-# A foe's track, in place of the sheet that it would follow from.
-_CAPACITY = "capacity"
+from pasch_rules.core.character import Character
+from pasch_rules.core.game import Game
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import State, Table
+from pasch_rules.frozen import replace
+
+
+class Capacities(State, frozen=True):
+    """The boxes on each character's tracks, in place of the sheets that they follow from."""
+
+    boxes: dict[int, dict[str, int]] = {}
 
 
 def players_table(game: Game, table: Table) -> Table:
     public = {field.name for field in game.fields if field.audience == "all"}
-    seen = {}
-    for c in table.characters.values():
-        if c.hidden:
-            continue
-        track = {_CAPACITY: game.capacity(table, c)}
-        if c.side == "party":
-            seen[c.id] = Character(
-                c.id,
-                c.name,
-                c.side,
-                traits=c.traits,
-                values=c.values | track,
-                lists={name: items for name, items in c.lists.items() if name in public},
-                counters=c.counters,
-                kept=c.kept,
-                damage=c.damage,
-                wounds=c.wounds,
-                out=c.out,
-                absent=c.absent,
-            )
-        else:
-            seen[c.id] = Character(
-                c.id, c.name, c.side, values={**track}, damage=c.damage, out=c.out, absent=c.absent
-            )
-    return Table(
-        seen,
-        chapter=table.chapter,
-        chapter_title=table.chapter_title,
-        chips=table.chips,
-        last_roll=table.last_seen_roll,
-        play=game.public_play(table),
-        players=True,
+    seen = [character for character in table.characters.values() if not character.hidden]
+    states = (kind.of(table).public(table) for kind in game.states)
+    return (
+        Table(players=True)
+        .put(*(_as_seen(character, public) for character in seen))
+        .with_state(Capacities({c.id: game.capacities(table, c) for c in seen}))
+        .with_state(*filter(None, states))
     )
 
 
-def capacity_of(game: Game, table: Table, character: Character) -> int:
-    return character.number(_CAPACITY, 0) if table.players else game.capacity(table, character)
+def _as_seen(who: Character, public: Collection[str]) -> Character:
+    seen = Character(who.id, who.name, who.side, tracks=who.tracks, out=who.out, absent=who.absent)
+    if who.side != "party":
+        return seen
+    return replace(
+        seen,
+        traits=who.traits,
+        lowered=who.lowered,
+        values={name: value for name, value in who.values.items() if name in public},
+        lists={name: items for name, items in who.lists.items() if name in public},
+        counters=who.counters,
+    )
+
+
+def capacities_of(game: Rulebook, table: Table, character: Character) -> dict[str, int]:
+    if table.players:
+        return Capacities.of(table).boxes[character.id]
+    return game.capacities(table, character)
 
 
 def sheet_is_open(table: Table, character: Character) -> bool:

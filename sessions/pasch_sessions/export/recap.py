@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from pasch_rules.core.character import SIDES, Character
 from pasch_rules.core.event import EventContext
-from pasch_rules.core.fields import CONSEQUENCE
-from pasch_rules.core.table import SIDES, Character
+from pasch_rules.features.consequences.fields import CONSEQUENCE, hook_lines
 from pasch_rules.features.contests.events import open_contest
-from pasch_rules.features.sheets.lists import hook_lines
 from pasch_rules.language import _, language
 from pasch_rules.text import dotted
 from pasch_rules.views.cards import card, headline, side_name
@@ -66,7 +65,7 @@ def _ending(log_view: LogView) -> list[Section]:
     game, table = log_view.log.game, log_view.table(len(log_view.log))
     everyone = table.characters.values()
     consequences = [Item(text, c.name) for c in everyone for text in c.texts(CONSEQUENCE.name)]
-    hooks = [Item(text) for character in everyone for text in hook_lines(character)]
+    hooks = [Item(text) for character in everyone for text in hook_lines(table, character)]
     counters = [
         Item(dotted(*badges), c.name)
         for c in everyone

@@ -5,9 +5,10 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from pasch_rules.core.house import show_word
+from pasch_rules.features.chapters.state import ChapterState
 from pasch_rules.features.roster.commands import COPIES
 from pasch_rules.language import _, spoken
+from pasch_rules.parsing.params import show_word
 from pasch_rules.parsing.tokens import quote
 from pasch_rules.views.cards import side_name
 from pasch_sessions.log_view import LogView
@@ -35,7 +36,10 @@ def log_rows(log_view: LogView) -> Iterator[list[object]]:
         entry = log[number]
         for row in log_view.entry_view(number).rows:
             dice = " ".join(row.dice.split())
-            time, chapter = f"{entry.time:%Y-%m-%d %H:%M:%S}", log.table(number).chapter
+            time, chapter = (
+                f"{entry.time:%Y-%m-%d %H:%M:%S}",
+                ChapterState.of(log.table(number)).number,
+            )
             cells = [time, chapter, row.who, row.text, dice, row.outcome.removeprefix("= ")]
             yield [number, *cells, entry.audience, entry.line] if gm else cells
 

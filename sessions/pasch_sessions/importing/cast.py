@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pasch_rules import Refused
+from pasch_rules.core.character import Character, Side
 from pasch_rules.core.game import Game
-from pasch_rules.core.table import Character, Side
 from pasch_rules.features.roster.arrivals import Draft
 from pasch_rules.features.roster.counts import counted
 from pasch_rules.language import _

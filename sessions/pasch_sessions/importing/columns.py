@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from pasch_rules import Refused, limits
-from pasch_rules.core.fields import NOTE, Field
-from pasch_rules.core.table import Side
+from pasch_rules.core.character import Side
+from pasch_rules.core.fields import Field
 from pasch_rules.features.roster.arrivals import Draft
 from pasch_rules.features.roster.commands import copies_in
+from pasch_rules.features.sheets.items import NOTE
 from pasch_rules.language import _
 from pasch_rules.text import cited, must_fit_a_line, whole_number
 from pasch_sessions.importing import shapes, vocabulary

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from pasch_rules import Refused
-from pasch_rules.core.fields import NOTE, Field
+from pasch_rules.core.character import Character, Side, Trait
+from pasch_rules.core.fields import Field
 from pasch_rules.core.sheet import bracketed
-from pasch_rules.core.table import Character, Side, Trait
 from pasch_rules.features.roster.commands import copies_in
+from pasch_rules.features.sheets.items import NOTE
 from pasch_rules.parsing.names import same
 from pasch_rules.parsing.tokens import quote
 from pasch_sessions.importing import vocabulary

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pasch_rules import Refused, limits
-from pasch_rules.core.table import Side
+from pasch_rules.core.character import Side
 from pasch_rules.features.roster.counts import counted
 from pasch_rules.language import _
 from pasch_rules.parsing.tokens import unquote

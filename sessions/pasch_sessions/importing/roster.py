@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from pasch_rules import Refused, limits
+from pasch_rules.core.character import Side
 from pasch_rules.core.fields import Field
 from pasch_rules.core.game import Game
-from pasch_rules.core.table import Side
 from pasch_rules.features.roster.arrivals import Draft
 from pasch_rules.features.roster.commands import copies_in
 from pasch_rules.features.roster.counts import counted

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from pasch_rules import Refused, limits
+from pasch_rules.core.character import Trait
 from pasch_rules.core.sheet import SheetFormat, bracketed, split_sheet
-from pasch_rules.core.table import Trait
 from pasch_rules.language import _
 from pasch_rules.text import cited, whole_number
 from pasch_sessions.importing.vocabulary import FACTS, LADDER, MONTHS, is_among

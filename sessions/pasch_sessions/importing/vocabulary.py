@@ -3,7 +3,7 @@
 import re
 
 from pasch_rules import limits
-from pasch_rules.core.table import Side
+from pasch_rules.core.character import Side
 from pasch_rules.parsing.names import spellings
 
 

@@ -13,13 +13,17 @@ import msgspec
 from msgspec import Raw, Struct
 
 from pasch_rules import Refused, limits
+from pasch_rules.core.carry import Carried
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import Game
+from pasch_rules.core.table import LastingState
+from pasch_rules.frozen import Value, replace
 from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions.log import Entry, Log, Redone, Undone
+from pasch_sessions.storage import format1
 
-FORMAT = 1
+FORMAT = 2
 # A full session still takes as many undos as it has entries.
 MOST_ENTRIES = 2 * limits.ENTRIES
 
@@ -41,6 +45,8 @@ class Meta(Struct, frozen=True, omit_defaults=True):
     created: Annotated[datetime, msgspec.Meta(tz=True)]
     # The title of the campaign's first evening, in all later ones.
     campaign: str = ""
+    # The value of every house rule when the session began.
+    rules: dict[str, Value] = {}
 
 
 class _Version(Struct):
@@ -83,7 +89,8 @@ def printable(document: Raw) -> Raw:
 
 @cache
 def entry_decoder(game: Game) -> "msgspec.json.Decoder[Entry[Event]]":
-    events: Any = Union[(Undone, Redone, *game.events)]
+    states: Any = Union[(*(kind for kind in game.states if issubclass(kind, LastingState)),)]
+    events: Any = Union[(Undone, Redone, Carried[states], *game.events)]
     return msgspec.json.Decoder(Entry[events])
 
 
@@ -128,6 +135,33 @@ def meta_of(path: Path, tables: Tables) -> Meta:
         return msgspec.json.decode(document, type=Meta)
     except UNREADABLE as error:
         raise Damaged(path, f"meta: {error}") if tables.get("log") else _foreign(path) from None
+
+
+def current_meta(meta: Meta) -> Meta:
+    if meta.format == FORMAT:
+        return meta
+    return replace(meta, format=FORMAT, rules=format1.rules_of(meta.game))
+
+
+def current_entry(document: Raw) -> Raw:
+    """A document of format 1, as it is written today."""
+    entry = format1.migrated_entry(document)
+    return document if entry is None else encode(entry)
+
+
+def migrated(path: Path, tables: Tables) -> Tables:
+    """The tables in today's format. The file only follows with the next entry."""
+    meta = meta_of(path, tables)
+    if meta.format == FORMAT:
+        return tables
+    log = {}
+    for number, document in tables.get("log", {}).items():
+        try:
+            log[number] = current_entry(document)
+        except UNREADABLE:
+            cause = _("entry {n}: {cause}", n=number, cause=_("it does not fit"))
+            raise Damaged(path, cause) from None
+    return tables | {"meta": tables["meta"] | {"1": encode(current_meta(meta))}, "log": log}
 
 
 def documents_of(path: Path, tables: Tables) -> list[Raw]:

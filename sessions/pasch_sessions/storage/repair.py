@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw
-from msgspec.structs import replace
 
 from pasch_rules import Refused, limits
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import Game
-from pasch_rules.features.chapters.commands import Noted
+from pasch_rules.features.narration.events import Noted
+from pasch_rules.frozen import replace
 from pasch_rules.games import game_ids, load_game
 from pasch_rules.language import _, ngettext
 from pasch_rules.text import cited, clean, listing
@@ -25,6 +25,8 @@ from pasch_sessions.storage.format import (
     MOST_ENTRIES,
     UNREADABLE,
     Meta,
+    current_entry,
+    current_meta,
     encode,
     entry_decoder,
     must_not_be_newer,
@@ -33,7 +35,7 @@ from pasch_sessions.storage.format import (
 from pasch_sessions.storage.session_file import SessionFile, free_path, new_meta
 
 # Inside a string every quote is escaped, so these only match where a document starts.
-_ENTRY = re.compile(r'\{\s*"(?:time|line|audience|events)"')
+_ENTRY = re.compile(r'\{\s*"(?:time|line|audience|events|actor)"')
 _KEY = re.compile(r'"([0-9]{1,6})"\s*:\s*$')
 _META = re.compile(r'\{\s*"(?:format|game|title|created|campaign)"')
 
@@ -79,14 +81,18 @@ def _meta(path: Path, text: str) -> Meta | None:
 def _whole(game: Game, documents: dict[int, Raw | None]) -> dict[int, Entry[Event]]:
     entries = {}
     for number, document in documents.items():
-        with suppress(*UNREADABLE):
-            entries[number] = entry_decoder(game).decode(document or b"")
+        # With the meta table lost, only an entry itself tells its format.
+        for reading in (Raw, current_entry) if document else ():
+            with suppress(*UNREADABLE):
+                entries[number] = entry_decoder(game).decode(reading(document or Raw()))
+                break
     return entries
 
 
-def _rebuilt(game: Game, entries: dict[int, Entry[Event]]) -> tuple[Log, list[int]]:
+def _rebuilt(meta: Meta, entries: dict[int, Entry[Event]]) -> tuple[Log, list[int]]:
     """The log of these entries, and those of them that needed a lost one and became notes."""
-    log, stranded = Log(game), []
+    game = load_game(meta.game)
+    log, stranded = Log(game, meta.rules), []
     renumbered = [0]
     for number, entry in entries.items():
         renumbered += [len(log)] * (number - len(renumbered))
@@ -125,10 +131,9 @@ def repair(path: Path, target: Path | None = None, game: str | None = None) -> R
         raise Refused(_("{name} cannot name a session. A path must end in .json.", name=name))
     if target.exists():
         raise Refused(_("{file} exists already.", file=target.name))
-    log, stranded = _rebuilt(load_game(chosen), entries)
-    session_file = SessionFile.create(
-        target, meta or new_meta(chosen, clean(path.stem)), log.entries
-    )
+    new = current_meta(meta) if meta else new_meta(chosen, clean(path.stem))
+    log, stranded = _rebuilt(new, entries)
+    session_file = SessionFile.create(target, new, log.entries)
 
     last = max(documents, default=0)
     lost = [number for number in range(1, last + 1) if number not in entries]

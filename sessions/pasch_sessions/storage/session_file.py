@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from copy import copy
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -28,7 +29,7 @@ def now() -> datetime:
 
 
 def new_meta(game: str, title: str, campaign: str = "") -> Meta:
-    return Meta(FORMAT, game, title, now(), campaign)
+    return Meta(FORMAT, game, title, now(), campaign, load_game(game).default_rules())
 
 
 def free_path(path: Path, label: str = "") -> Path:
@@ -44,7 +45,7 @@ class SessionFile:
         self.read_only = read_only
         self.store = store
         self.meta = meta_of(path, store.tables)
-        self.log = Log(load_game(self.meta.game))
+        self.log = Log(load_game(self.meta.game), self.meta.rules)
         self._rescued: tuple[int, Path] | None = None
         # A file that was found unreadable, so that screens do not read it again and again.
         self._unreadable: tuple[files.Signature | None, str] = (None, "")
@@ -73,6 +74,12 @@ class SessionFile:
             raise Refused(
                 _("{title} plays {theirs}, not {game}.", title=title, theirs=theirs, game=game)
             )
+
+    def snapshot(self) -> "SessionFile":
+        """A copy that another thread can read while this one grows."""
+        other = copy(self)
+        other.log, other.read_only = self.log.snapshot(), True
+        return other
 
     def save(self) -> None:
         """Give a new session its file."""

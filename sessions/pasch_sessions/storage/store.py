@@ -13,7 +13,7 @@ from tinydb.table import Document
 from pasch_rules import Refused, limits
 from pasch_rules.language import _
 from pasch_sessions.storage import files
-from pasch_sessions.storage.format import Meta, Tables, encode, split
+from pasch_sessions.storage.format import Meta, Tables, encode, migrated, split
 
 # Room that only undo may use.
 _RESERVE = 2_500_000
@@ -41,7 +41,7 @@ class SessionStorage(Storage):
         log, kept = data.get("log", {}), len(self._text)
         for key, document in list(islice(log.items(), self._in_text, None)):
             log[key] = document if isinstance(document, Raw) else encode(document)
-            self._text += b'%b\n"%b":%b' % (b"," * bool(self._text), key.encode(), log[key])
+            self._text += b'%b\n"%b":%b' % (b"," if self._text else b"", key.encode(), log[key])
         others = msgspec.json.encode({name: table for name, table in data.items() if name != "log"})
         try:
             if len(self._text) > self.most:
@@ -68,7 +68,7 @@ class Store:
     @classmethod
     def read(cls, path: Path) -> "Store":
         data, signature = files.read_whole(path, limits.SESSION_BYTES)
-        return cls(path, split(path, data), signature)
+        return cls(path, migrated(path, split(path, data)), signature)
 
     @classmethod
     def blank(cls, path: Path, meta: Meta) -> "Store":

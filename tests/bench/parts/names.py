@@ -3,6 +3,7 @@
 from itertools import product
 from statistics import median
 
+from pasch_sessions.scripts import run_script
 from tests.bench.measure import report, timed
 from tests.support import GM
 
@@ -11,7 +12,7 @@ _NAMES = ["".join(letters).title() for letters in product("bdgkl", "aeiou", "mnp
 
 def run():
     gm = GM("fudge", "hero Leila: Wits +1", name="crowd")
-    gm.session.run_script("\n".join(f"foe {name}: Wits +1" for name in _NAMES))
+    run_script(gm.session, "\n".join(f"foe {name}: Wits +1" for name in _NAMES))
 
     def naming(count):
         line = f"contest leila vs {', '.join(_NAMES[:count])}"

@@ -32,7 +32,7 @@ def help_page(advice: Advice, typed: str, keys: list[Element]) -> Pager:
         peopled = all(context.table.side(side) for side in ("party", "opponents"))
         names = ("check", "contest", "roll", "chapter") if peopled else ("hero", "foe", "import")
         commands = filter(None, map(context.game.command, names))
-        now += [Pair(command.word, command.examples_in(context.game)[0]) for command in commands]
+        now += [Pair(command.word, context.game.examples(command)[0]) for command in commands]
     history = Pair("↑ ↓", _("Recall earlier lines"))
     return Pager(_("Help"), [Heading(_("Now")), *now, *keys, history, *all_help(context).page])
 
@@ -44,7 +44,7 @@ def palette(
     for command in context.game.commands:
         reason = why_not(context, command)
         detail = _("Not now") + f": {reason}" if reason else command.usage()
-        take = partial(to_prompt, command.word + " " * bool(command.params))
+        take = partial(to_prompt, f"{command.word} " if command.params else command.word)
         picks.append(
             Pick(command.word, _(command.summary), take, detail, not reason, command.names)
         )

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from pasch_rules.core.table import SIDES, Character
+from pasch_rules.core.character import SIDES, Character
 from pasch_rules.language import N_, _
-from pasch_rules.views.cards import sheet_page
+from pasch_rules.views.pages import sheet_page
 from pasch_tui.draw.lines import Frame
 from pasch_tui.widgets.board import Board, View
 from pasch_tui.widgets.pager import Pager, PageScreen

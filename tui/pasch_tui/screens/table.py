@@ -3,13 +3,15 @@
 from collections import deque
 from collections.abc import Iterable
 from functools import partial
+from typing import assert_never
 
 from pasch_rules import Refused
-from pasch_rules.core import house
 from pasch_rules.core.carry import Carried
+from pasch_rules.core.requests import Quit, Replay, ScreenRequest, Slow, Theme
+from pasch_rules.features.rolls.feature import DICE_RULE
 from pasch_rules.language import _, ngettext, spoken
-from pasch_rules.parsing.record import Request
-from pasch_sessions.session import Session, is_command
+from pasch_sessions.scripts import is_command
+from pasch_sessions.session import Session
 from pasch_sessions.storage.session_file import NotSaved
 from pasch_tui.draw.boxes import MARGIN, Panel
 from pasch_tui.draw.lines import Frame, Line, indented
@@ -19,7 +21,7 @@ from pasch_tui.screens.replay import ReplayScreen
 from pasch_tui.screens.roster import RosterScreen
 from pasch_tui.widgets.advice import Advice
 from pasch_tui.widgets.board import Board, View
-from pasch_tui.widgets.pager import OddsPager, Pager
+from pasch_tui.widgets.pager import Pager, SlowPager
 from pasch_tui.widgets.pasting import is_roster, pasted_lines
 from pasch_tui.widgets.prompt import Prompt
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
@@ -50,9 +52,9 @@ class TableScreen(Screen):
             self._advice = Advice(self.session, self.stack.odds, self.suggestions)
         return self._advice
 
-    def play(self, line: str, reflex: bool = False, pasted: str | None = None) -> None:
+    def play(self, line: str, answers: bool = False, pasted: str | None = None) -> None:
         try:
-            reply = self.session.submit(line, reflex, pasted)
+            reply = self.session.submit(line, answers, pasted)
         except NotSaved:
             self.unsaved = True
             raise
@@ -69,24 +71,27 @@ class TableScreen(Screen):
         if reply.request:
             self._carry_out(reply.request)
 
-    def _carry_out(self, request: Request) -> None:
-        if request.name == "quit":
-            self.stack.quit()
-        elif request.name == "odds":
-            self.pager = OddsPager(self.stack.odds, request.values["work"])
-        elif request.name == "replay":
-            self.stack.open(ReplayScreen(self.stack, self.board, partial(open_table, self.stack)))
-        else:
-            menus.choose_theme(self.stack, request.values["theme"])
+    def _carry_out(self, request: ScreenRequest) -> None:
+        match request:
+            case Quit():
+                self.stack.quit()
+            case Slow():
+                self.pager = SlowPager(self.stack.odds, request)
+            case Replay():
+                fork = partial(open_table, self.stack)
+                self.stack.open(ReplayScreen(self.stack, self.board, fork))
+            case Theme():
+                menus.choose_theme(self.stack, request.name)
+            case _:
+                assert_never(request)
 
     def _offered(self, line: str) -> None:
         """A line that one key stands for. With real dice, a roll is only prepared."""
         command = self.session.game.command(line)
-        rolls = command and any(param.name == "real" for param in command.params)
-        if rolls and house.DICE.of(self.session.table) == "real":
+        if command and command.faces and DICE_RULE.of(self.session.table) == "real":
             self.prompt.set(f"{line} = ")
         else:
-            self.play(line, reflex=True)
+            self.play(line, answers=True)
 
     def _enter(self) -> None:
         if self.prompt.text.strip() or self.waiting:
@@ -179,7 +184,7 @@ class TableScreen(Screen):
         if len(lines) == 1 or names[:1] in (["note"], ["tell"]):
             self.prompt.insert(" ".join(lines))
         elif set(names) <= {"secret", "import"} and is_roster(game, lines):
-            self.play("secret " * ("secret" in names) + "import -", pasted=text)
+            self.play("secret import -" if "secret" in names else "import -", pasted=text)
             self.prompt.set("")
         else:
             self.prompt.insert(lines[0])

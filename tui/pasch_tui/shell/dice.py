@@ -6,12 +6,13 @@ import click
 
 from pasch_rules.core.describe import tell
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.interpreter import Decision, checked_line, decide
+from pasch_rules.core.interpreter import Decision, Requested, checked_line, decide
+from pasch_rules.core.requests import Slow
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Answer, Heading
+from pasch_rules.features.rolls.last_roll import last_roll_report
 from pasch_rules.games import DEFAULT_GAME, load_game
 from pasch_rules.language import _
-from pasch_rules.parsing.record import Request
 from pasch_tui.shell import options
 from pasch_tui.shell.output import print_json, print_page
 
@@ -30,7 +31,7 @@ _MINUS = {"ignore_unknown_options": True}
 
 def _at_an_empty_table(
     line: str, seed: int | None = None
-) -> tuple[CommandContext, Decision | Answer | Request]:
+) -> tuple[CommandContext, Decision | Answer | Requested]:
     context = CommandContext(load_game(DEFAULT_GAME), Table(), Random(seed), Random())
     return context, decide(context, checked_line(line))
 
@@ -50,7 +51,7 @@ def roll(dice: str, seed: int | None, as_json: bool) -> None:
     assert isinstance(rolled, Decision)
     if as_json:
         table = context.after(rolled.events).table
-        print_json(table.last_roll.report(table))
+        print_json(last_roll_report(table) or {})
     else:
         (row,) = tell(context.game, context.table, rolled.events)
         print_page([row])
@@ -67,8 +68,8 @@ def roll(dice: str, seed: int | None, as_json: bool) -> None:
 @options.as_json
 def odds(dice: str, as_json: bool) -> None:
     request = _at_an_empty_table(f"odds roll {dice}")[1]
-    assert isinstance(request, Request)
-    answer: Answer = request.values["work"]()
+    assert isinstance(request, Requested) and isinstance(request.request, Slow)
+    answer = request.request.work()
     if as_json:
         print_json(answer.data)
     else:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from pasch_rules.core.requests import EXPORT_FORMATS
 from pasch_rules.display.elements import Answer, Element, Heading, Pair
-from pasch_rules.features.session.commands import EXPORT_FORMATS
 from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions import library

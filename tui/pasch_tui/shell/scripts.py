@@ -11,7 +11,8 @@ from pasch_rules import Refused, limits
 from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions.reply import Reply
-from pasch_sessions.session import Session, is_command
+from pasch_sessions.scripts import is_command, run_script
+from pasch_sessions.session import Session
 from pasch_sessions.storage import files
 from pasch_tui.shell import options
 from pasch_tui.shell.opening import book_for
@@ -113,7 +114,7 @@ def run(
         text = files.decoded(files.read_whole(script, limits.SCRIPT_BYTES)[0], script.name)
         gc.freeze()
         gc.enable()
-        replies = table.run_script(text, _progress)
+        replies = run_script(table, text, _progress)
     except Refused as refusal:
         if as_json:
             print_json({"ok": False, "error": clean(str(refusal))})

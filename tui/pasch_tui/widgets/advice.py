@@ -22,9 +22,7 @@ class Advice:
     def __init__(self, session: Session, odds: Odds, suggestions: list[str]) -> None:
         self.context = context = CommandContext(session.game, session.table, Random(0), Random(0))
         self.question = context.game.question(context.table)
-        self.step = (
-            self.question.default if self.question else context.game.next_step(context.table)
-        )
+        self.step = context.game.next_step(context.table)
         self.suggestion = "" if self.question else next(filter(self._playable, suggestions), "")
         self._outlook = context.game.outlook(context.table)
         self._odds = odds
@@ -68,7 +66,7 @@ class Advice:
         """The hint line of an empty prompt."""
         parts: list[Line] = []
         if self.step:
-            parts.append([("Enter ", "key")] * bool(self.step.line) + [(self.step.label, "")])
+            parts.append([("Enter " if self.step.line else "", "key"), (self.step.label, "")])
         elif self.question:
             parts.append([(_("Press its number."), "dim")])
         if self.suggestion:
@@ -78,7 +76,7 @@ class Advice:
     def understood(self, prompt: Prompt, width: int) -> list[Line]:
         if prompt.candidates:
             chunks = [
-                [(word.rstrip("/").rpartition("/")[2], "selected" * (n == prompt.candidate))]
+                [(word.rstrip("/").rpartition("/")[2], "selected" if n == prompt.candidate else "")]
                 for n, word in enumerate(prompt.candidates)
             ]
             return [ln for ln in flowed(chunks, width) if any(tone for _text, tone in ln)]

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pasch_rules.core.table import SIDES, Side
-from pasch_rules.features.chapters.commands import chapter_name
+from pasch_rules.core.character import SIDES, Side
 from pasch_rules.language import N_, _
 from pasch_rules.text import dotted
-from pasch_rules.views.cards import cards, headline, side_name
+from pasch_rules.views.cards import cards, heading, headline, side_name
 from pasch_sessions.log_view import LogView
 from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed, halves, side_by_side
@@ -52,11 +51,11 @@ class Board:
     def header(self, view: View, width: int) -> Line:
         table, (state, tone) = self.log_view.table(view.at), view.state
         status = dotted(*headline(self.file.log.game, table))
-        right = [(f"  {status}", ""), (" · " * bool(state), "dim"), (state, tone), (" ", "")]
-        chapter = chapter_name(table.chapter, table.chapter_title) if table.chapter else ""
+        right = [(f"  {status}", ""), (" · " if state else "", "dim"), (state, tone), (" ", "")]
+        chapter = heading(self.file.log.game, table)
         room = width - size(right) - size([(chapter, "")]) - 4
         title = shorten(self.file.meta.title, room) if room > 8 or not chapter else ""
-        left = [(f" {title}", "bold"), (" · " * bool(title and chapter), "dim"), (chapter, "")]
+        left = [(f" {title}", "bold"), (" · " if title and chapter else "", "dim"), (chapter, "")]
         return apart(left, right, width)
 
     def _changed(self, number: int) -> set[int]:

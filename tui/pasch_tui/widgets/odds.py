@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from contextvars import copy_context
 from threading import Lock, Thread
 
 from pasch_rules import Refused
@@ -33,7 +34,7 @@ class Odds:
             self._wanted, self._asked = self._asked, {}
             if self._wanted and not self._working:
                 self._working = True
-                Thread(target=self._work, daemon=True).start()
+                Thread(target=copy_context().run, args=[self._work], daemon=True).start()
 
     def finish(self) -> None:
         """The same without a thread, for a picture of the screen."""

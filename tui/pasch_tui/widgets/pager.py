@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pasch_rules.core.requests import Slow
 from pasch_rules.display.elements import Answer, Element
 from pasch_rules.language import _
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed, out_of_sight
@@ -44,13 +45,13 @@ class Pager:
         return Panel(self.title, lines[self._top : self._top + height], remark, focused=True)
 
 
-class OddsPager(Pager):
-    """It opens at once, and is filled when its odds are known. No key waits for them."""
+class SlowPager(Pager):
+    """It opens at once, and is filled when its answer is known. No key waits for that."""
 
-    def __init__(self, odds: Odds, work: Work) -> None:
-        super().__init__(_("Odds"), [_("Working them out…")])
+    def __init__(self, odds: Odds, request: Slow) -> None:
+        super().__init__(request.title, [_("Working them out…")])
         self._odds = odds
-        self._work: Work | None = work
+        self._work: Work | None = request.work
 
     def lines(self, width: int) -> list[Line]:
         if self._work and (answer := self._odds.get(self, self._work)):

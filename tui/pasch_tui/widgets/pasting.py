@@ -3,7 +3,7 @@
 import re
 
 from pasch_rules.core.game import Game
-from pasch_sessions.session import is_command
+from pasch_sessions.scripts import is_command
 
 _NAME_FIRST = re.compile(r"[^ ]*[:,;\t]")
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 from pasch_rules.core.game import CommandContext
-from pasch_rules.prompt.hints import complete
+from pasch_rules.prompt.completion import complete
 from pasch_rules.text import clean
 from pasch_sessions.storage.files import typed_path
 from pasch_tui.widgets.editor import Editor

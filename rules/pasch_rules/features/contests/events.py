@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
-from msgspec.structs import replace
-
 from pasch_rules.core.event import Event, EventContext
-from pasch_rules.core.table import Contest, Fighter, Table, by_side
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
+from pasch_rules.features.contests.state import (
+    Contest,
+    ContestCounts,
+    Fighter,
+    by_side,
+    contest_of,
+    running,
+)
+from pasch_rules.frozen import replace
 from pasch_rules.language import _, ngettext
 from pasch_rules.text import listing
-
-
-def running(table: Table) -> Contest:
-    if table.contest is None:
-        raise LookupError("no contest is on the table")
-    return table.contest
 
 
 def versus(sides: Iterable[str]) -> str:
@@ -31,8 +32,10 @@ def scored(table: Table, winner: int | None, secret: bool) -> Table:
     """The table with one more exchange, won by this side or tied."""
     contest = running(table)
     score = contest.score | {winner: contest.score.get(winner, 0) + 1}
-    seen = contest.seen_score | {winner: contest.seen_score.get(winner, 0) + (not secret)}
-    return replace(table, contest=replace(contest, score=score, seen_score=seen))
+    seen = contest.seen_score
+    if not secret:
+        seen = seen | {winner: seen.get(winner, 0) + 1}
+    return table.with_state(replace(contest, score=score, seen_score=seen))
 
 
 def _seen(table: Table, fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
@@ -63,12 +66,12 @@ class Engaged(Event, frozen=True, tag="contest"):
     fighters: tuple[Fighter, ...]
 
     def apply(self, table: Table) -> Table:
-        contest = table.contest or Contest(())
+        contest, fought = Contest.of(table), ContestCounts.of(table).fought
         fighters = {fighter.who: fighter for fighter in contest.fighters}
-        fresh = [table[f.who] for f in self.fighters if f.who not in fighters]
+        fresh = {f.who: fought.get(f.who, 0) + 1 for f in self.fighters if f.who not in fighters}
         fighters |= {fighter.who: fighter for fighter in self.fighters}
-        table = table.put(*(replace(c, contests=c.contests + 1) for c in fresh))
-        return replace(table, contest=replace(contest, fighters=tuple(fighters.values())))
+        contest = replace(contest, fighters=tuple(fighters.values()), begun=True)
+        return table.with_state(contest, ContestCounts(fought | fresh))
 
     def about(self) -> Sequence[int]:
         return [fighter.who for fighter in self.fighters]
@@ -79,7 +82,7 @@ class Engaged(Event, frozen=True, tag="contest"):
         return replace(self, fighters=fighters) if fighters else None
 
     def tell(self, context: EventContext) -> Iterable[Row]:
-        earlier = context.before.contest
+        earlier = contest_of(context.before)
         if earlier is None:
             yield Row(
                 _("Contest: {sides}", sides=line_up(context.after, self.fighters)), tone="contest"
@@ -100,7 +103,7 @@ class Decided(Event, frozen=True, tag="decided"):
     winners: tuple[int, ...] | None
 
     def apply(self, table: Table) -> Table:
-        return replace(table, contest=replace(running(table), winners=self.winners))
+        return table.with_state(replace(running(table), winners=self.winners))
 
     def about(self) -> Sequence[int]:
         return self.winners or ()
@@ -134,14 +137,13 @@ class Ended(Event, frozen=True, tag="end"):
     recovered: tuple[int, ...] = ()
 
     def apply(self, table: Table) -> Table:
-        whole = [replace(table[who], damage=0, wounds=(), out=False) for who in self.recovered]
-        return replace(table.put(*whole), contest=None)
+        return table.put(*(table[who].recovered() for who in self.recovered)).with_state(Contest())
 
     def about(self) -> Sequence[int]:
         return self.recovered
 
     def _contest(self, context: EventContext) -> Contest | None:
-        contest = context.before.contest
+        contest = contest_of(context.before)
         hidden = contest and context.players and not _seen(context.before, contest.fighters)
         return None if hidden else contest
 
@@ -181,7 +183,7 @@ def undecided(context: EventContext) -> str:
 
 def open_contest(context: EventContext) -> list[str]:
     """For a recap that ends while a contest still runs."""
-    contest = context.before.contest
+    contest = contest_of(context.before)
     if not contest or contest.winners is not None:
         return []
     if context.players and not _seen(context.before, contest.fighters):

@@ -1,27 +1,21 @@
-"""Contests whose exchanges only report a margin, and leave the damage to the GM."""
+"""Who leads an exchange, by how much, and how likely that is."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from pasch_rules.core.event import Event
-from pasch_rules.core.game import CommandContext
-from pasch_rules.core.house import ON_OFF, Rule
-from pasch_rules.core.table import Fighter, Table
+from pasch_rules.core.event import Tally
+from pasch_rules.core.table import Table
 from pasch_rules.dice.chart import exchange_odds
 from pasch_rules.dice.odds import Chances, Spread, opposed
 from pasch_rules.display.elements import Answer, Json
-from pasch_rules.features.contests import fighters as contests
 from pasch_rules.features.contests.events import line_up
-from pasch_rules.language import N_, _
-from pasch_rules.parsing.parser import Param, Values
-from pasch_rules.parsing.record import Command, command
+from pasch_rules.features.contests.state import Fighter, by_side, rollers
+from pasch_rules.language import _
 
 
 def best_by_side(totals: Iterable[tuple[int, int]]) -> dict[int, int]:
     """Each side's best, from pairs of side and total."""
-    best: dict[int, int] = {}
-    for side, total in sorted(totals):
-        best[side] = total
-    return best
+    return dict(sorted(totals))
 
 
 def lead(best: dict[int, int]) -> tuple[int | None, int]:
@@ -55,62 +49,31 @@ def chances_of(side: int, spreads: Sequence[tuple[int, Spread]]) -> Chances:
     )
 
 
+class Rolling(NamedTuple):
+    """One roller of an exchange, as the statistics count them."""
+
+    who: int
+    side: int
+    spread: Spread
+    faces: Sequence[int]
+
+
+def tallies(best: dict[int, int], die: range, rolling: Sequence[Rolling]) -> Iterator[Tally]:
+    winner, spreads = lead(best)[0], [(roller.side, roller.spread) for roller in rolling]
+    chances = {side: chances_of(side, spreads).win for side in best}
+    for who, side, _spread, faces in rolling:
+        yield Tally(who, 1, side == winner, chances[side], die, faces)
+
+
 def next_exchange(table: Table, spread: Callable[[Fighter], Spread]) -> Answer:
-    rollers = table.rollers()
-    spreads = [(fighter.side, spread(fighter)) for fighter in rollers]
-    first = min(fighter.side for fighter in rollers)
-    return exchange_odds(line_up(table, rollers), chances_of(first, spreads))
+    rolling = rollers(table)
+    spreads = [(fighter.side, spread(fighter)) for fighter in rolling]
+    first = min(fighter.side for fighter in rolling)
+    return exchange_odds(line_up(table, rolling), chances_of(first, spreads))
 
 
 def first_side(table: Table) -> str:
     """Those whose chances the odds give."""
-    first = min(fighter.side for fighter in table.rollers())
-    names = [table[fighter.who].name for fighter in table.rollers() if fighter.side == first]
-    return names[0] if len(names) == 1 else _("{name} & co.", name=names[0])
-
-
-def outlook(table: Table, odds: Callable[[Table], Answer]) -> dict[int, Callable[[], str]]:
-    if contests.unless_undecided(table):
-        return {}
-    return {0: lambda: f"{first_side(table)}: {odds(table).brief}"}
-
-
-def contest_command(odds: Callable[[Table], Answer], guess: str, *more: Param) -> Command:
-    @command(
-        "contest wettstreit co",
-        contests.sides_param(N_("SKILL"), *more),
-        summary=N_("Start a contest, without rolling. On its own: party against opponents"),
-        examples=[N_("contest leila {trait} vs wolf"), N_("contest")],
-        house=guess,
-        unavailable=contests.while_one_runs,
-        imagines=True,
-        preview=contests.preview,
-        odds=lambda context, sides: odds(contests.imagined(context, sides).table),
-    )
-    def contest(context: CommandContext, sides: list[list[Values]] | None) -> list[Event]:
-        return [contests.engage(context, sides)]
-
-    return contest
-
-
-def recovery_rule(default: str) -> Rule:
-    summary = N_("Whether end clears the damage of those who took part in a contest")
-    return Rule("recovery", "erholung", default, summary, words=ON_OFF)
-
-
-def end_command(recovery: Rule) -> Command:
-    def unavailable(table: Table) -> str | None:
-        ended = contests.ending(table, recovery.of(table) == "on")
-        return None if ended.recovered else contests.without_one(table)
-
-    @command(
-        "end ende",
-        summary=N_("Clear the contest. With rule recovery on, damage goes too"),
-        examples=[N_("end")],
-        given=["contest"],
-        unavailable=unavailable,
-    )
-    def end(context: CommandContext) -> list[Event]:
-        return [contests.ending(context.table, recovery.of(context.table) == "on")]
-
-    return end
+    first = next(iter(by_side(rollers(table)).values()))
+    name = table[first[0].who].name
+    return name if len(first) == 1 else _("{name} & co.", name=name)

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
+from pasch_rules.core.command import command
 from pasch_rules.core.event import Event, EventContext
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.house import Rule, show_word, word_options
-from pasch_rules.core.table import Table, Value
+from pasch_rules.core.house import Rule
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Answer, Element, Heading, Pair, Row
+from pasch_rules.frozen import Value, replace
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.names import Option
-from pasch_rules.parsing.params import Named, Text, pick
-from pasch_rules.parsing.parser import Values
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.params import Named, Text, keyword, pick, show_word, word_options
+from pasch_rules.parsing.parser import Args
 
 
 def _setting(rule: Rule, value: Value) -> str:
@@ -34,12 +33,21 @@ class Ruled(Event, frozen=True, tag="rule"):
                 yield Row(_("House rule: {rule}", rule=_setting(rule, self.value)), outcome=was)
 
 
-def _rules(context: CommandContext, got: Values) -> list[Option]:
-    return [Option((spoken(r.name, r.german), r.name, r.german), r) for r in context.game.rules]
+def _rules(context: CommandContext, got: Args) -> list[Option[Rule]]:
+    return [Option(keyword(rule.name, rule.german).names, rule) for rule in context.game.rules]
 
 
-def _words(context: CommandContext, got: Values) -> list[Option]:
-    return word_options(got["which"].words) if got["which"] else []
+_NO_RULE = N_("There is no rule {name}.")
+_WHICH = Named(N_("NAME"), _rules, _NO_RULE).or_else(None)
+
+
+def _words(context: CommandContext, got: Args) -> list[Option[str]]:
+    return word_options(which.words) if (which := got[_WHICH]) else []
+
+
+class Ruling(Args):
+    which = _WHICH
+    value = Text(N_("VALUE"), offers=_words).or_else(None)
 
 
 def _listing(context: CommandContext, rules: Iterable[Rule], guesses: Iterable[str]) -> Answer:
@@ -60,14 +68,14 @@ def _listing(context: CommandContext, rules: Iterable[Rule], guesses: Iterable[s
 
 @command(
     "rule regel",
-    Named("which", N_("NAME"), _rules, N_("There is no rule {name}."), optional=True),
-    Text("value", N_("VALUE"), offers=_words, optional=True),
+    Ruling,
     summary=N_("List the house rules, or change one"),
     examples=[N_("rule"), N_("rule charges 3"), N_("rule chips off"), N_("rule dice real")],
 )
-def rule(context: CommandContext, which: Rule | None, value: str | None) -> list[Event] | Answer:
+def rule(context: CommandContext, args: Ruling) -> list[Event] | Answer:
+    which, value = args.which, args.value
     if which is None and value:
-        which = pick(value.split()[0], _rules(context, {}), N_("There is no rule {name}.")).value
+        which = pick(value.split()[0], _rules(context, args), _NO_RULE).value
     if which is None:
         return _listing(context, context.game.rules, context.game.guesses)
     if value is None:

@@ -1,1 +1,1 @@
-"""Dice that belong to no rule."""
+"""The latest roll, real dice, and dice that belong to no rule."""

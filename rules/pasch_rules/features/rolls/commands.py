@@ -1,17 +1,20 @@
 """Dice that belong to no rule."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from pasch_rules.core.event import EventContext, Roll, Tally
+from pasch_rules.core.command import command
+from pasch_rules.core.event import EventContext, Tally
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Amount, Table
+from pasch_rules.core.table import Table
 from pasch_rules.dice.chart import roll_odds
 from pasch_rules.dice.faces import throw
-from pasch_rules.dice.notation import Dice, faces_of, read_dice, show_faces
+from pasch_rules.dice.notation import Dice, faces_of, read_dice, scan_dice, show_faces
 from pasch_rules.display.elements import Json, Row
+from pasch_rules.features.rolls.last_roll import Roll
+from pasch_rules.frozen import Amount
 from pasch_rules.language import N_, _, ngettext
-from pasch_rules.parsing.params import FACES, Notation, Text
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.params import FACES, Text
+from pasch_rules.parsing.parser import Args, Param, Parser, Reading
 from pasch_rules.refusal import Refused
 
 
@@ -56,19 +59,32 @@ class Rolled(Roll, frozen=True, tag="roll"):
             yield Tally(None, die=faces_of(term.sides), faces=faces)
 
 
+class Notation(Param[Dice]):
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[Dice]]:
+        dice, length = scan_dice(parser.raw(at, stop))
+        after = parser.tokens[at].start + length
+        end = next((i for i in range(at, stop) if parser.tokens[i].start >= after), stop)
+        yield Reading(dice, end, dice.text)
+
+
+class FreeRoll(Args):
+    dice = Notation(N_("DICE"))
+    label = Text(N_("LABEL"), "=", is_name=True).or_else("")
+    real = FACES
+
+
 @command(
     "roll würfeln r w",
-    Notation("dice", N_("DICE")),
-    Text("label", N_("LABEL"), "=", is_name=True, optional=True, default=""),
-    FACES,
+    FreeRoll,
     summary=N_(
         "Roll any dice: 4dF+2, 3W6, d%, 2d20kh1, 4d6kl3, 2d6+1d4-1, or 5d6>=4 for successes"
     ),
     examples=[N_("roll 2d6+1 Weather"), N_("roll 2d6 = 4 3"), N_("roll 2d6 = total 11")],
     waits=True,
     secret=True,
-    odds=lambda context, dice, label, real: roll_odds(dice),
+    odds=lambda context, args: roll_odds(args.dice),
 )
-def roll(context: CommandContext, dice: Dice, label: str, real: str | None) -> list[Rolled]:
-    faces, total = throw(dice, real, context.dice)
-    return [Rolled(dice.text, faces, total + dice.bonus, label, secret=context.secret)]
+def roll(context: CommandContext, args: FreeRoll) -> list[Rolled]:
+    dice = args.dice
+    faces, total = throw(dice, args.real, context.dice)
+    return [Rolled(dice.text, faces, total + dice.bonus, args.label, secret=context.secret)]

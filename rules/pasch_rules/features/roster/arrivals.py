@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from pasch_rules import limits
+from pasch_rules.core.character import Character, Side, Trait
 from pasch_rules.core.fields import Field
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Character, Side, Table, Trait
+from pasch_rules.core.table import Table
 from pasch_rules.features.roster.events import Arrived
+from pasch_rules.features.roster.state import RosterState
+from pasch_rules.frozen import replace
 from pasch_rules.language import _
 from pasch_rules.parsing.names import checked_name, numbered, spellings
 from pasch_rules.refusal import Refused
@@ -35,13 +36,13 @@ class Register:
         self.stems: dict[str, str] = {}
         self.numbers: dict[str, set[int]] = {}
         self.sheets: dict[str, Character] = {}
-        for stem, kind in table.kinds.items():
+        for stem, kind in RosterState.of(table).kinds.items():
             self.numbers.setdefault(self.stem(stem), set()).update(kind.numbers)
             if kind.sheet:
                 self.sheets[self.stem(stem)] = kind.sheet
         for character in table.characters.values():
             self.enter(character)
-        for group in table.groups:
+        for group in RosterState.of(table).groups:
             self.names |= dict.fromkeys(spellings(group)[:2])
 
     def stem(self, stem: str) -> str:

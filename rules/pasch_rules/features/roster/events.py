@@ -3,24 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
-from msgspec.structs import replace
-
+from pasch_rules.core.character import Character, Side
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
-from pasch_rules.core.table import Character, Kind, Side, Table
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
+from pasch_rules.features.roster.state import RosterState, remembered
+from pasch_rules.frozen import replace
 from pasch_rules.language import _, ngettext
-from pasch_rules.parsing.names import numbered
-
-
-def _remember(table: Table, characters: Iterable[Character]) -> Table:
-    kinds = dict(table.kinds)
-    for character in characters:
-        stem, number = numbered(character.name)
-        kind = kinds.get(stem, Kind())
-        fresh = (number,) if number and number not in kind.numbers else ()
-        sheet = character if character.side == "opponents" else kind.sheet
-        kinds[stem] = Kind(kind.numbers + fresh, sheet)
-    return replace(table, kinds=kinds)
 
 
 class Arrived(RecapEvent, frozen=True, tag="arrive"):
@@ -29,7 +18,7 @@ class Arrived(RecapEvent, frozen=True, tag="arrive"):
 
     def apply(self, table: Table) -> Table:
         next_id = max([table.next_id, *(character.id + 1 for character in self.characters)])
-        return replace(_remember(table.put(*self.characters), self.characters), next_id=next_id)
+        return replace(remembered(table.put(*self.characters), self.characters), next_id=next_id)
 
     def about(self) -> Sequence[int]:
         return [character.id for character in self.characters]
@@ -81,22 +70,7 @@ class RosterEvent(RecapEvent, frozen=True):
 
 class Removed(RosterEvent, frozen=True, tag="remove"):
     def apply(self, table: Table) -> Table:
-        gone = set(self.whos)
-        groups = {
-            name: rest
-            for name, members in table.groups.items()
-            if (rest := tuple(who for who in members if who not in gone))
-        }
-        contest = table.contest and replace(
-            table.contest,
-            fighters=tuple(f for f in table.contest.fighters if f.who not in gone),
-        )
-        return replace(
-            _remember(table, [table[who] for who in self.whos]),
-            characters={who: c for who, c in table.characters.items() if who not in gone},
-            groups=groups,
-            contest=contest,
-        )
+        return remembered(table, [table[who] for who in self.whos]).without(set(self.whos))
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         names = context.names(self.whos)
@@ -136,8 +110,8 @@ class Renamed(CharacterEvent, RecapEvent, frozen=True, tag="rename"):
     name: str
 
     def apply(self, table: Table) -> Table:
-        table = table.change(self.who, name=self.name)
-        return _remember(table, [table[self.who]])
+        table = table.put(replace(table[self.who], name=self.name))
+        return remembered(table, [table[self.who]])
 
     def public(self, context: EventContext) -> Self | None:
         return self if context.after.sees(self.who) else None
@@ -151,7 +125,7 @@ class Defected(CharacterEvent, RecapEvent, frozen=True, tag="side"):
     side: Side
 
     def apply(self, table: Table) -> Table:
-        return table.change(self.who, side=self.side, hidden=False)
+        return table.put(replace(table[self.who], side=self.side, hidden=False))
 
     def public(self, context: EventContext) -> Self | None:
         return self
@@ -170,7 +144,8 @@ class Grouped(Event, frozen=True, tag="group"):
     whos: tuple[int, ...]
 
     def apply(self, table: Table) -> Table:
-        return replace(table, groups=table.groups | {self.name: self.whos})
+        state = RosterState.of(table)
+        return table.with_state(replace(state, groups=state.groups | {self.name: self.whos}))
 
     def about(self) -> Sequence[int]:
         return self.whos

@@ -1,36 +1,34 @@
 """Parameters that name characters and their traits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING
+from functools import lru_cache, partial
+from typing import TypeVar
 
-from pasch_rules.core.table import SIDES, Character, Table
+from pasch_rules.core.character import SIDES, Character
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.table import Table
+from pasch_rules.features.roster.state import RosterState
 from pasch_rules.language import N_, _
-from pasch_rules.parsing.names import EXACT, Option, find, fit, numbered
+from pasch_rules.parsing.names import EXACT, Option, find, fit, numbered, spellings
 from pasch_rules.parsing.params import Named, ambiguous, keyword, unknown
-from pasch_rules.parsing.parser import CERTAIN, UNKNOWN, Attempt, Param, Parser, Reading, Values
+from pasch_rules.parsing.parser import CERTAIN, UNKNOWN, Args, Attempt, Param, Parser, Reading
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited, listing
 
-if TYPE_CHECKING:
-    from pasch_rules.core.game import CommandContext
-
+T = TypeVar("T")
 NOBODY = N_("Nobody here is called {name}.")
+NOT_ON_SHEET = N_("{name} is not on that sheet.")
 SIDE_WORDS = (("party", "helden", "heroes"), ("opponents", "gegner", "foes"))
 ALL = ("all", "alle")
+_SEVERAL = (*ALL, *SIDE_WORDS[0], *SIDE_WORDS[1])
 
 
-def character_options(table: Table) -> list[Option]:
-    return [Option((character.name,), character) for character in table.characters.values()]
-
-
-def _readings(parser: Parser, at: int, stop: int, options: Sequence[Option]) -> Iterator[Reading]:
+def _readings(
+    parser: Parser, at: int, stop: int, options: Sequence[Option[T]]
+) -> Iterator[Reading[T]]:
     """Readings of a name, less those that would take a name's number for something else."""
-    named = Named("", "", lambda context, got: options, NOBODY)
-    for reading in named.read(parser, at, stop, {}):
+    named = Named("", lambda context, got: options, NOBODY)
+    for reading in named.read(parser, at, stop, Args()):
         if not _claims_number(parser, at, reading.end, stop):
             yield reading
     # `wolf 3` and `wolf3` get the same answer when that wolf is gone.
@@ -49,92 +47,116 @@ def _claims_number(parser: Parser, at: int, end: int, stop: int) -> bool:
 
 def _former_name(table: Table, typed: str) -> str | None:
     start, number = numbered(typed)
-    for stem, kind in table.kinds.items():
+    for stem, kind in RosterState.of(table).kinds.items():
         if number in kind.numbers and fit(start, stem) is not None:
             return f"{stem} {number}"
     return None
 
 
-@dataclass(frozen=True)
-class Who(Param):
+class Who(Param[Character]):
     """One character."""
 
-    def options(self, context: CommandContext, got: Values) -> Sequence[Option]:
-        return character_options(context.table)
+    def options(self, context: CommandContext, got: Args) -> Sequence[Option[Character]]:
+        return [Option((who.name,), who) for who in context.table.characters.values()]
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[Character]]:
         options, word = self.options(parser.context, got), parser.tokens[at]
-        crowds = [Option((name,), name) for name in parser.context.table.groups]
-        several = word.is_word(*ALL, *SIDE_WORDS[0], *SIDE_WORDS[1]) or find(word.text, crowds)[0]
-        if several and not find(word.text, options)[0]:
+        groups = [Option((name,), name) for name in RosterState.of(parser.context.table).groups]
+        means_several = word.is_word(*_SEVERAL) or find(word.text, groups)[0]
+        if means_several and not find(word.text, options)[0]:
             raise Refused(_("Name one character here, not several."))
         return _readings(parser, at, stop, options)
 
 
-@dataclass(frozen=True)
-class Whos(Param):
-    """A list of characters: a name, a group, a side, `all wolf`, or these with commas between."""
+def _crowd_options(table: Table) -> list[Option[list[Character]]]:
+    return [Option((who.name,), [who]) for who in table.characters.values()] + [
+        Option((name,), [table[who] for who in members])
+        for name, members in RosterState.of(table).groups.items()
+    ]
 
-    commas: bool = True
 
-    def options(self, context: CommandContext, got: Values) -> Sequence[Option]:
-        table = context.table
-        return [Option((c.name,), [c]) for c in table.characters.values()] + [
-            Option((name,), [table[who] for who in members])
-            for name, members in table.groups.items()
-        ]
+@lru_cache(maxsize=1)
+def _by_spelling(parser: Parser) -> dict[str, list[Character]]:
+    return {spellings(o.names[0])[0]: o.value for o in _crowd_options(parser.context.table)}
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
-        options = self.options(parser.context, got)
+
+def _spelled_out(parser: Parser, at: int, end: int) -> list[Character] | None:
+    """Whom exactly these words name. This spares a long list the search for each of its names."""
+    words, known = parser.tokens[at:end], _by_spelling(parser)
+    if not 0 < len(words) < 8 or words[0].is_word(*_SEVERAL) or any(word.mark for word in words):
+        return None
+    *starts, whole = (
+        known.get(spellings(" ".join(word.text for word in words[:n]))[0])
+        for n in range(1, len(words) + 1)
+    )
+    # A start that is a name too may be followed by a trait, unless all that follows is a number.
+    if words[-1].text.isdigit():
+        starts = starts[:-1]
+    return None if any(starts) else whole
+
+
+class Whos(Param[list[Character]]):
+    """A name, a group, a side, `all wolf`, or these with commas between."""
+
+    def __init__(self, label: str, commas: bool = True) -> None:
+        super().__init__(label)
+        self.commas = commas
+
+    def options(self, context: CommandContext, got: Args) -> Sequence[Option[list[Character]]]:
+        return _crowd_options(context.table)
+
+    def read(
+        self, parser: Parser, at: int, stop: int, got: Args
+    ) -> Iterator[Reading[list[Character]]]:
         earlier: dict[int, Character] = {}
         while True:
-            readings = list(self._one(parser, at, stop, options))
-            for reading in readings:
-                everyone = list((earlier | {c.id: c for c in reading.value}).values())
-                yield reading._replace(value=everyone, label=listing(c.name for c in everyone))
             comma = parser.next_of(at, stop, ",")
+            goes_on = self.commas and comma < stop
+            named = _spelled_out(parser, at, comma)
+            readings = [Reading(named, comma)] if named else list(_one(parser, at, stop))
+            for reading in [] if named and goes_on else readings:
+                everyone = list((earlier | {who.id: who for who in reading.value}).values())
+                yield reading._replace(value=everyone, label=listing(who.name for who in everyone))
             whole = [reading for reading in readings if reading.end == comma]
-            if not (self.commas and whole and comma < stop):
+            if not (goes_on and whole):
                 return
-            earlier |= {c.id: c for c in min(whole, key=lambda r: r.shortened).value}
+            earlier |= {who.id: who for who in min(whole, key=lambda r: r.shortened).value}
             at = comma + 1
             parser.attempts.append(Attempt(at, [self], got, ""))
             parser.miss(at, self)
             if at == stop:
                 return
 
-    def _one(
-        self, parser: Parser, at: int, stop: int, options: Sequence[Option]
-    ) -> Iterator[Reading]:
-        table, word = parser.context.table, parser.tokens[at]
-        crowd = None
-        if word.is_word(*ALL):
-            yield from _all_of(parser, at + 1, stop)
-            crowd = list(table.characters.values())
-        for side, words in zip(SIDES, SIDE_WORDS, strict=True):
-            if word.is_word(*words) and not find(word.text, options)[1]:
-                crowd = table.side(side)
-        if crowd == []:
-            raise Refused(_("{name} stands for nobody yet.", name=cited(word.text)))
-        if crowd:
-            # After `all`, a word that starts a name is that name, never a counter or a trait.
-            following = parser.tokens[at + 1].text if word.is_word(*ALL) and at + 1 < stop else "0"
-            if following.isdigit() or not find(following, options)[0]:
-                yield Reading(crowd, at + 1)
-        for reading in _readings(parser, at, stop, options):
-            if not (crowd and reading.end == at + 1 and reading.shortened):
-                yield reading
+
+def _one(parser: Parser, at: int, stop: int) -> Iterator[Reading[list[Character]]]:
+    table: Table = parser.context.table
+    word, options, crowd = parser.tokens[at], _crowd_options(table), None
+    if word.is_word(*ALL):
+        yield from _all_of(parser, at + 1, stop)
+        crowd = list(table.characters.values())
+    for side, words in zip(SIDES, SIDE_WORDS, strict=True):
+        if word.is_word(*words) and not find(word.text, options)[1]:
+            crowd = table.side(side)
+    if crowd == []:
+        raise Refused(_("{name} stands for nobody yet.", name=cited(word.text)))
+    if crowd:
+        # After `all`, a word that starts a name is that name, never a counter or a trait.
+        following = parser.tokens[at + 1].text if word.is_word(*ALL) and at + 1 < stop else "0"
+        if following.isdigit() or not find(following, options)[0]:
+            yield Reading(crowd, at + 1)
+    for reading in _readings(parser, at, stop, options):
+        if not (crowd and reading.end == at + 1 and reading.shortened):
+            yield reading
 
 
-def _all_of(parser: Parser, at: int, stop: int) -> Iterator[Reading]:
+def _all_of(parser: Parser, at: int, stop: int) -> Iterator[Reading[list[Character]]]:
+    table: Table = parser.context.table
     copies: dict[str, list[Character]] = {}
-    for character in parser.context.table.characters.values():
+    for character in table.characters.values():
         copies.setdefault(numbered(character.name)[0], []).append(character)
     options = [Option((stem,), members) for stem, members in copies.items()]
     sides = zip(SIDES, SIDE_WORDS, strict=True)
-    crowds = [
-        keyword(*words)._replace(value=parser.context.table.side(side)) for side, words in sides
-    ]
+    crowds = [Option(keyword(*words).names, table.side(side)) for side, words in sides]
     for end in range(at + 1, stop + 1):
         typed = " ".join(token.text for token in parser.tokens[at:end])
         named = [c for c in crowds if c.value and any(fit(typed, n) == EXACT for n in c.names)]
@@ -149,30 +171,33 @@ def _all_of(parser: Parser, at: int, stop: int) -> Iterator[Reading]:
             parser.fail(end - 1, CERTAIN, partial(ambiguous, typed, found))
 
 
-WHO = Who("who", N_("WHO"))
-WHOS = Whos("whos", N_("WHO"))
+WHO = Who(N_("WHO"))
+WHOS = Whos(N_("WHO"))
 
 
-def trait_options(context: CommandContext, character: Character) -> list[Option]:
+class Characters(Args):
+    whos = WHOS
+
+
+def _trait_options(context: CommandContext, got: Args) -> list[Option[int]]:
+    game, who = context.game, got[WHO]
     return [
-        Option((t.name,), t.id, context.game.trait_label(character, t.id, character.rank(t.id)))
-        for t in context.game.sheet.rolled(character)
+        Option((trait.name,), trait.id, game.trait_label(who, trait.id, who.rank(trait.id)))
+        for trait in game.sheet.rolled(who)
     ]
 
 
-def trait_of(label: str, optional: bool = False) -> Named:
-    """A trait of the character named before it."""
-    return Named(
-        "trait",
-        label,
-        lambda context, got: trait_options(context, got["who"]),
-        N_("{name} is not on that sheet."),
-        optional=optional,
-    )
+def trait_of(label: str) -> Named[int]:
+    """The id of a trait of the WHO before it."""
+    return Named(label, _trait_options, NOT_ON_SHEET)
+
+
+def must_be_present(character: Character) -> None:
+    if character.absent:
+        raise Refused(_("{name} is absent. Bring them back with present.", name=character.name))
 
 
 def must_stand(character: Character) -> None:
     if character.out:
         raise Refused(_("{name} is out and does not roll.", name=character.name))
-    if character.absent:
-        raise Refused(_("{name} is absent. Bring them back with present.", name=character.name))
+    must_be_present(character)

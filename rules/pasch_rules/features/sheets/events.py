@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import ClassVar, Self
 
+from pasch_rules.core.character import Item, Trait
 from pasch_rules.core.event import CharacterEvent, EventContext
-from pasch_rules.core.fields import CONSEQUENCE, EFFECT, counter_label, field_named
-from pasch_rules.core.house import show_word
-from pasch_rules.core.table import Count, Item, Table, Trait, Value
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
+from pasch_rules.frozen import Count, Value, replace
 from pasch_rules.language import _
+from pasch_rules.parsing.params import show_word
 from pasch_rules.text import dotted
 
 
@@ -22,13 +23,8 @@ class Retrained(CharacterEvent, frozen=True, tag="traits"):
     counters: dict[str, Count] = {}
 
     def apply(self, table: Table) -> Table:
-        return table.change(
-            self.who,
-            traits=self.traits,
-            wounds=self.wounds,
-            damage=self.damage,
-            counters=self.counters,
-        )
+        who = replace(table[self.who], traits=self.traits, counters=self.counters)
+        return table.put(replace(who, lowered=self.wounds).with_damage(self.damage))
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         was, now = context.before[self.who], context.after[self.who]
@@ -39,7 +35,7 @@ class Retrained(CharacterEvent, frozen=True, tag="traits"):
                 before = (
                     _("was {value}", value=context.game.sheet.show_rank(old.rank)) if old else ""
                 )
-                healed = _("its damage is cleared") if trait.id in was.wounds else ""
+                healed = _("its damage is cleared") if trait.id in was.lowered else ""
                 text = _("{name} now has {what}", name=now.name, what=label)
                 yield Row(text, outcome=dotted(before, healed))
         for trait in was.traits:
@@ -53,10 +49,11 @@ class Valued(CharacterEvent, frozen=True, tag="value"):
     value: Value
 
     def apply(self, table: Table) -> Table:
-        return table.change(self.who, values=table[self.who].values | {self.field: self.value})
+        who = table[self.who]
+        return table.put(replace(who, values=who.values | {self.field: self.value}))
 
     def tell(self, context: EventContext) -> Iterable[Row]:
-        field = field_named(context.game, self.field)
+        field = context.game.field(self.field)
         yield Row(
             f"{context.name(self.who)}: {_(field.label)} {show_word(self.value, field.words)}"
         )
@@ -79,48 +76,23 @@ class Listed(CharacterEvent, frozen=True, tag="list"):
             items.remove(self.item)
         else:
             items.append(self.item)
-        return table.change(self.who, lists=character.lists | {self.field: tuple(items)})
+        return table.put(character.with_items(self.field, items))
 
     def public(self, context: EventContext) -> Self | None:
-        return (
-            super().public(context)
-            if field_named(context.game, self.field).audience == "all"
-            else None
-        )
+        return super().public(context) if context.game.field(self.field).audience == "all" else None
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         if self.quiet:
             return
-        field = field_named(context.game, self.field)
+        field = context.game.field(self.field)
         label = _(field.label)
         outcome = _("{label} dropped", label=label) if self.dropped else label
-        if self.dropped and self.field in {CONSEQUENCE.name, EFFECT.name}:
+        if self.dropped and field.lifted:
             outcome = _("{label} lifted", label=label)
         text = f"{context.name(self.who)}: {field.show(self.item)}"
         yield Row(text, outcome=outcome, tone="dim" if self.dropped else "")
 
     def recap(self, context: EventContext) -> Iterable[str]:
-        field = field_named(context.game, self.field)
+        field = context.game.field(self.field)
         rows = self.tell(context) if field.audience == "all" else ()
         return [f"{context.name(self.who)} ({r.outcome}): {field.show(self.item)}" for r in rows]
-
-
-class Counted(CharacterEvent, frozen=True, tag="count"):
-    """A counter's new value. `through` is what it was spent through."""
-
-    topic: ClassVar[str] = "counter"
-    counter: str
-    value: Count
-    through: str = ""
-
-    def apply(self, table: Table) -> Table:
-        return table.change(
-            self.who, counters=table[self.who].counters | {self.counter: self.value}
-        )
-
-    def tell(self, context: EventContext) -> Iterable[Row]:
-        change = self.value - context.before[self.who].counters.get(self.counter, 0)
-        text = f"{context.name(self.who)}: {counter_label(context.game, self.counter)} {change:+d}"
-        if self.through:
-            text = _("{spent} through {what}", spent=text, what=self.through)
-        yield Row(text, outcome=_("now {n}", n=self.value))

@@ -1,17 +1,14 @@
-"""Damage tracks that are marked by hand."""
+"""A damage track changes."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from typing import ClassVar, Self
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self
-
+from pasch_rules.core.character import MAIN_TRACK
 from pasch_rules.core.event import CharacterEvent, EventContext, Tally
-from pasch_rules.core.table import Character, Count, Table
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
+from pasch_rules.frozen import Count, replace
 from pasch_rules.language import _
-
-if TYPE_CHECKING:
-    from pasch_rules.core.game import CommandContext
 
 
 class Marked(CharacterEvent, frozen=True, tag="track"):
@@ -25,17 +22,22 @@ class Marked(CharacterEvent, frozen=True, tag="track"):
     # Points that found no place on the track, and who is credited with the damage.
     beyond: Count = 0
     by: tuple[int, ...] = ()
+    track: str = MAIN_TRACK
 
     def apply(self, table: Table) -> Table:
-        return table.change(self.who, damage=self.damage, wounds=self.wounds, out=self.out)
+        who = replace(table[self.who], lowered=self.wounds, out=self.out)
+        return table.put(who.with_damage(self.damage, self.track))
+
+    def _points(self, context: EventContext) -> int:
+        return self.damage - context.before[self.who].tracks.get(self.track, 0)
 
     def public(self, context: EventContext) -> Self | None:
         return self if context.after.sees(self.who) else None
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         was = context.before[self.who]
-        name, points = was.name, self.damage - was.damage
-        capacity = context.game.capacity(context.after, was)
+        name, points = was.name, self._points(context)
+        capacity = context.game.capacities(context.after, was).get(self.track, 0)
         left = _(
             "{left} of {capacity} left", left=max(capacity - self.damage, 0), capacity=capacity
         )
@@ -54,24 +56,6 @@ class Marked(CharacterEvent, frozen=True, tag="track"):
         return [row.text for row in self.tell(context) if row.tone == "bad"]
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
-        points = max(self.damage - context.before[self.who].damage, 0) + self.beyond
+        points = max(self._points(context), 0) + self.beyond
         yield Tally(self.who, taken=points)
         yield from (Tally(who, dealt=points) for who in self.by if who in context.before.characters)
-
-
-def marked_by_hand(
-    context: CommandContext, characters: Sequence[Character], points: int
-) -> list[Marked]:
-    events = []
-    for character in characters:
-        capacity = context.game.capacity(context.table, character)
-        damage = min(max(min(character.damage, capacity) + points, 0), capacity)
-        by = _sole_opponent(context.table, character) if points > 0 else ()
-        events.append(Marked(character.id, damage, out=damage == capacity, by=by))
-    return events
-
-
-def _sole_opponent(table: Table, character: Character) -> tuple[int, ...]:
-    own = table.contest.fighter(character.id) if table.contest else None
-    others = tuple(fighter.who for fighter in table.rollers() if own and fighter.side != own.side)
-    return others if len(others) == 1 else ()

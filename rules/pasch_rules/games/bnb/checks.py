@@ -3,28 +3,30 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
-from pasch_rules.core.event import EventContext, RecapEvent, Roll, Tally
+from pasch_rules.core.command import command
+from pasch_rules.core.event import EventContext, RecapEvent, Tally
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Character, Count, Table
+from pasch_rules.core.table import Table
 from pasch_rules.dice.chart import check_odds
 from pasch_rules.display.elements import Answer, Json, Row, verdict
-from pasch_rules.features.roster.who import WHO, must_stand, trait_of
+from pasch_rules.features.rolls.last_roll import Roll
+from pasch_rules.features.roster.who import NOT_ON_SHEET, WHO, must_stand, trait_of
+from pasch_rules.frozen import Count
 from pasch_rules.games.bnb import house
 from pasch_rules.games.bnb.pools import DIE, Pool, pool_size, rolled_pool, successes, target_with
 from pasch_rules.games.bnb.sheet import BLESSING
-from pasch_rules.games.bnb.threat import play, threat_of, with_play
+from pasch_rules.games.bnb.state import BnbState, threat_of, with_successes
 from pasch_rules.language import N_, _, ngettext
-from pasch_rules.parsing.combinators import Several, after
+from pasch_rules.parsing.combinators import After, several
 from pasch_rules.parsing.names import Option
-from pasch_rules.parsing.params import FACES, Named, Text
-from pasch_rules.parsing.parser import Values
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.params import FACES, TEXT, Named
+from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
 from pasch_rules.text import dotted
 
 
 def facts_left(table: Table) -> int:
-    return play(table).spare // house.FACT.number(table)
+    return BnbState.of(table).spare // house.FACT.number(table)
 
 
 class Attempt(Roll, frozen=True):
@@ -38,7 +40,9 @@ class Attempt(Roll, frozen=True):
         table = super().apply(table)
         if self.secret:
             return table
-        return with_play(table, unspent=self.successes, spare=max(self.successes - self.threat, 0))
+        return with_successes(
+            table, unspent=self.successes, spare=max(self.successes - self.threat, 0)
+        )
 
     def report(self, table: Table) -> Json:
         facts = 0 if self.secret else facts_left(table)
@@ -84,7 +88,7 @@ class Established(RecapEvent, frozen=True, tag="fact"):
     spare: Count
 
     def apply(self, table: Table) -> Table:
-        return with_play(table, unspent=self.unspent, spare=self.spare)
+        return with_successes(table, unspent=self.unspent, spare=self.spare)
 
     def public(self, context: EventContext) -> Self:
         return self
@@ -93,51 +97,49 @@ class Established(RecapEvent, frozen=True, tag="fact"):
         yield Row(_("Fact: {text}", text=self.text), tone="tell")
 
 
-def _blessings(context: CommandContext, got: Values) -> list[Option]:
-    return [Option((name,), name) for name in got["who"].texts(BLESSING.name)]
+def _blessings(context: CommandContext, got: Args) -> list[Option[str]]:
+    return [Option((name,), name) for name in got[WHO].texts(BLESSING.name)]
 
 
-def _pool(
-    context: CommandContext, who: Character, trait: int | None, blessings: list[str] | None
-) -> tuple[int, int]:
-    return pool_size(context.table, who, trait), target_with(context.table, [*{*(blessings or ())}])
+_BLESSING = Named(N_("BLESSING"), _blessings, NOT_ON_SHEET)
 
 
-def _preview(
-    context: CommandContext,
-    who: Character,
-    trait: int | None,
-    blessings: list[str] | None,
-    real: str | None,
-) -> str:
-    size, target = _pool(context, who, trait, blessings)
+class Check(Args):
+    who = WHO
+    skill = trait_of(N_("SKILL")).or_else(None)
+    named = After(several(_BLESSING), "with", "mit").or_else(())
+    real = FACES
+
+    @property
+    def blessings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.named))
+
+    def pool(self, table: Table) -> tuple[int, int]:
+        """Its size and its target."""
+        return pool_size(table, self.who, self.skill), target_with(table, self.blessings)
+
+
+class Fact(Args):
+    text = TEXT
+
+
+def _preview(context: CommandContext, args: Check) -> str:
+    who, (size, target) = args.who, args.pool(context.table)
     needs = _(
         "{size} dice at {target}+, needs {n}", size=size, target=target, n=threat_of(context.table)
     )
-    return dotted(who.name, context.game.trait_label(who, trait, who.rank(trait)), needs)
+    return dotted(who.name, context.game.trait_label(who, args.skill, who.rank(args.skill)), needs)
 
 
-def _odds(
-    context: CommandContext,
-    who: Character,
-    trait: int | None,
-    blessings: list[str] | None,
-    real: str | None,
-) -> Answer:
-    must_stand(who)
-    chance = successes(*_pool(context, who, trait, blessings)).at_least(threat_of(context.table))
-    return check_odds(_preview(context, who, trait, blessings, real), chance)
-
-
-_BLESSING = Named("blessing", N_("BLESSING"), _blessings, N_("{name} is not on that sheet."))
+def _odds(context: CommandContext, args: Check) -> Answer:
+    must_stand(args.who)
+    chance = successes(*args.pool(context.table)).at_least(threat_of(context.table))
+    return check_odds(_preview(context, args), chance)
 
 
 @command(
     "check probe c p",
-    WHO,
-    trait_of(N_("SKILL"), optional=True),
-    after(Several("blessings", "", (_BLESSING,)), "with", "mit", optional=True),
-    FACES,
+    Check,
     summary=N_("Roll a skill against the threat. Real dice: the faces, or the successes"),
     examples=[
         N_("check leila climbing"),
@@ -151,34 +153,25 @@ _BLESSING = Named("blessing", N_("BLESSING"), _blessings, N_("{name} is not on t
     preview=_preview,
     odds=_odds,
 )
-def check(
-    context: CommandContext,
-    who: Character,
-    trait: int | None,
-    blessings: list[str] | None,
-    real: str | None,
-) -> list[Checked]:
-    must_stand(who)
-    context, threat = context.secretly(who.hidden), threat_of(context.table)
-    named = tuple(dict.fromkeys(blessings or ()))
-    pool = rolled_pool(context, who, trait, target_with(context.table, named), real)
-    return [
-        Checked(
-            pool.successes, threat, pool.successes >= threat, pool, named, secret=context.secret
-        )
-    ]
+def check(context: CommandContext, args: Check) -> list[Checked]:
+    must_stand(args.who)
+    context, threat = context.secretly(args.who.hidden), threat_of(context.table)
+    target = target_with(context.table, args.blessings)
+    pool = rolled_pool(context, args.who, args.skill, target, args.real)
+    success = pool.successes >= threat
+    return [Checked(pool.successes, threat, success, pool, args.blessings, secret=context.secret)]
 
 
 @command(
     "fact fakt",
-    Text("text", N_("TEXT")),
+    Fact,
     summary=N_("Make something true, for two of the last roll's spare successes"),
     examples=[N_("fact there is a rope ladder")],
     given=["check leila = 3"],
     house=house.FACT_GUESS,
 )
-def fact(context: CommandContext, text: str) -> list[Established]:
-    now, cost = play(context.table), house.FACT.number(context.table)
+def fact(context: CommandContext, args: Fact) -> list[Established]:
+    now, cost = BnbState.of(context.table), house.FACT.number(context.table)
     if now.spare < cost:
         raise Refused(
             _(
@@ -187,4 +180,4 @@ def fact(context: CommandContext, text: str) -> list[Established]:
                 n=now.spare,
             )
         )
-    return [Established(text, max(now.unspent - cost, 0), now.spare - cost)]
+    return [Established(args.text, max(now.unspent - cost, 0), now.spare - cost)]

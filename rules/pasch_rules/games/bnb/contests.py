@@ -1,27 +1,37 @@
 """Contests that report a margin, and the special applications that lead into them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import ClassVar, Self
 
-from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent, Roll, Tally
+from pasch_rules.core.character import Item
+from pasch_rules.core.command import command
+from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent, Tally
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.house import show_word, word_options
-from pasch_rules.core.table import Character, Item, Table
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Answer, Json, Row
 from pasch_rules.features.contests import exchanges
-from pasch_rules.features.contests import fighters as contests
+from pasch_rules.features.contests.commands import (
+    Exchange,
+    contest_command,
+    end_command,
+    exchange_command,
+)
 from pasch_rules.features.contests.events import scored
+from pasch_rules.features.contests.exchanges import Rolling
+from pasch_rules.features.contests.fighters import dice_by_roller, exchanging, sides_param
+from pasch_rules.features.contests.state import contest_of
+from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.features.roster.who import WHO, must_stand
 from pasch_rules.features.sheets.events import Listed
-from pasch_rules.features.sheets.lists import TEXT
+from pasch_rules.frozen import replace
 from pasch_rules.games.bnb import house
 from pasch_rules.games.bnb.pools import DIE, Pool, pool_size, rolled_pool, successes, target_with
 from pasch_rules.games.bnb.sheet import PREPARATION, PREPARATIONS, PROP, knows
-from pasch_rules.games.bnb.threat import play, with_play
+from pasch_rules.games.bnb.state import BnbState, with_successes
 from pasch_rules.language import N_, _
-from pasch_rules.parsing.params import Faces, Named, keyword
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.combinators import After
+from pasch_rules.parsing.params import TEXT, one_of, show_word
+from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
 
 
@@ -36,7 +46,7 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
 
     def apply(self, table: Table) -> Table:
         table = scored(super().apply(table), exchanges.lead(self.best())[0], self.secret)
-        return table if self.secret else with_play(table, unspent=0, spare=0)
+        return table if self.secret else with_successes(table, 0, 0)
 
     def about(self) -> Sequence[int]:
         return [pool.who for pool in self.pools]
@@ -60,11 +70,8 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
         return ()
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
-        winner = exchanges.lead(self.best())[0]
-        spreads = [(pool.side, pool.spread()) for pool in self.pools]
-        chances = {side: exchanges.chances_of(side, spreads).win for side in self.best()}
-        for pool in self.pools:
-            yield Tally(pool.who, 1, pool.side == winner, chances[pool.side], DIE, pool.faces)
+        rolling = [Rolling(p.who, p.side, p.spread(), p.faces) for p in self.pools]
+        return exchanges.tallies(self.best(), DIE, rolling)
 
 
 class Scouted(CharacterEvent, RecapEvent, frozen=True, tag="scout"):
@@ -72,7 +79,8 @@ class Scouted(CharacterEvent, RecapEvent, frozen=True, tag="scout"):
     fled: bool = False
 
     def apply(self, table: Table) -> Table:
-        return with_play(table, scouted=(*play(table).scouted, self.who))
+        state = BnbState.of(table)
+        return table.with_state(replace(state, scouted=(*state.scouted, self.who)))
 
     def public(self, context: EventContext) -> Self | None:
         return self if context.after.sees(self.who) else None
@@ -88,7 +96,7 @@ class Calmed(Event, frozen=True, tag="calm"):
     """The conflict is over, and every Scout has an opening again."""
 
     def apply(self, table: Table) -> Table:
-        return with_play(table, scouted=())
+        return table.with_state(replace(BnbState.of(table), scouted=()))
 
 
 def exchange_odds(table: Table) -> Answer:
@@ -98,63 +106,51 @@ def exchange_odds(table: Table) -> Answer:
     )
 
 
-contest = exchanges.contest_command(exchange_odds, house.MARGIN_GUESS)
+contest = contest_command(sides_param(N_("SKILL")), exchange_odds, house.MARGIN_GUESS)
+end = end_command(house.RECOVERY, also_ends=lambda table: BnbState.of(table).scouted)
 
 
-@command(
-    "exchange schlagabtausch x",
-    Faces("real", N_("DICE, DICE, ..."), optional=True),
+@exchange_command(
+    Exchange,
     summary=N_("Roll the next exchange, and report the margin"),
-    examples=[N_("exchange"), N_("exchange = 665421, 2")],
-    given=["contest leila vs wolf"],
+    examples=[N_("exchange = 665421, 2")],
     house=house.MARGIN_GUESS,
-    waits=True,
-    unavailable=contests.unless_undecided,
-    preview=contests.preview_exchange,
-    odds=lambda context, real: exchange_odds(context.table),
+    odds=lambda context, args: exchange_odds(context.table),
 )
-def exchange(context: CommandContext, real: str | None) -> list[Event]:
-    context, table = contests.exchanging(context), context.table
+def exchange(context: CommandContext, args: Exchange) -> list[Event]:
+    context, table, real = exchanging(context), context.table, args.real
     pools = [
         rolled_pool(context, table[f.who], f.trait, target_with(table, ()), dice, f.side)
-        for f, dice in contests.dice_by_roller(table, real)
+        for f, dice in dice_by_roller(table, real)
     ]
     return [Exchanged(tuple(pools), secret=context.secret)]
 
 
-_end = exchanges.end_command(house.RECOVERY)
+class Scouting(Args):
+    who = WHO
+    opening = one_of(N_("disarm|flee"), (("disarm", "entwaffnen"), ("flee", "fliehen")))
 
 
-def _end_conflict(context: CommandContext) -> list[Event]:
-    ended = contests.ending(context.table, house.RECOVERY.of(context.table) == "on")
-    return [ended, Calmed()] if play(context.table).scouted else [ended]
-
-
-end = replace(
-    _end,
-    decide=_end_conflict,
-    unavailable=lambda table: None if play(table).scouted else _end.why_not(table),
-)
+class Preparing(Args):
+    who = WHO
+    kind = one_of(N_("KIND"), PREPARATIONS, N_("{name} is no kind of Preparation."))
+    text = After(TEXT)
 
 
 @command(
     "scout spähen",
-    WHO,
-    Named(
-        "opening",
-        N_("disarm|flee"),
-        lambda t, got: [keyword("disarm", "entwaffnen"), keyword("flee", "fliehen")],
-    ),
+    Scouting,
     summary=N_("A Scout's free opening, once at the start of a conflict"),
     examples=[N_("scout leila disarm"), N_("scout hans flee")],
     house=N_("A conflict has begun with its first exchange, and is over with end or a chapter."),
 )
-def scout(context: CommandContext, who: Character, opening: str) -> list[Event]:
+def scout(context: CommandContext, args: Scouting) -> list[Event]:
+    who, opening = args.who, args.opening
     must_stand(who)
-    contest = context.table.contest
+    contest = contest_of(context.table)
     if not knows(who, "Scout"):
         raise Refused(_("{name} is no Scout: add WHO application: Scout.", name=who.name))
-    if who.id in play(context.table).scouted:
+    if who.id in BnbState.of(context.table).scouted:
         raise Refused(
             _("{name} has had this conflict's opening. end closes a conflict.", name=who.name)
         )
@@ -165,19 +161,13 @@ def scout(context: CommandContext, who: Character, opening: str) -> list[Event]:
 
 @command(
     "prepare vorbereiten",
-    WHO,
-    Named(
-        "kind",
-        N_("KIND"),
-        lambda t, got: word_options(PREPARATIONS),
-        N_("{name} is no kind of Preparation."),
-    ),
-    TEXT,
+    Preparing,
     summary=N_("Make a prop by Preparation: trap, cover, signal, device or artefact"),
     examples=[N_("prepare leila trap: a tripwire")],
     given=["add leila preparation: trap"],
 )
-def prepare(context: CommandContext, who: Character, kind: str, text: str) -> list[Event]:
+def prepare(context: CommandContext, args: Preparing) -> list[Event]:
+    who, kind, text = args.who, args.kind, args.text
     if kind not in who.texts(PREPARATION.name):
         message = N_("{name} has not learned that: add WHO preparation: {kind}.")
         raise Refused(_(message, name=who.name, kind=show_word(kind, PREPARATIONS)))

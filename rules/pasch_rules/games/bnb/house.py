@@ -1,9 +1,9 @@
 """B&B's rulebook is not public. Every number that we assumed is a rule that the GM can change."""
 
-from pasch_rules.core import house
-from pasch_rules.core.house import ON_OFF, Rule, Words
-from pasch_rules.features.contests.exchanges import recovery_rule
+from pasch_rules.core.house import ON_OFF, Rule
+from pasch_rules.features.contests.commands import recovery_rule
 from pasch_rules.language import N_
+from pasch_rules.parsing.params import Words
 
 TYPES: Words = (
     ("nameless", "namenlos", "nameless commoner", "namenloser Gemeiner"),
@@ -40,7 +40,6 @@ TRACKS = {
 RECOVERY = recovery_rule("on")
 
 RULES = (
-    *house.RULES,
     *(TARGET, POOL, THREAT, STACK, FACT, PHILOSOPHIES, GAP, HERO, FOE),
     *TRACKS.values(),
     RECOVERY,
@@ -54,7 +53,6 @@ INTERLUDE_GUESS = N_("The GM names the charges at stake. Those already held are 
 FANMAIL_GUESS = N_("The GM names the bonus for fan mail spent through a deed or scar.")
 MARGIN_GUESS = N_("A contest reports the margin in successes. The GM marks the damage.")
 GUESSES = (
-    *house.GUESSES,
     *(POOL_GUESS, FACT_GUESS, BLESSING_GUESS, TREASURE_GUESS, INTERLUDE_GUESS, FANMAIL_GUESS),
     MARGIN_GUESS,
     N_("A full track puts a character out."),

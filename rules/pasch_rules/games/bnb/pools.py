@@ -6,11 +6,13 @@ from typing import Annotated
 from msgspec import Meta
 
 from pasch_rules import limits
+from pasch_rules.core.character import Character
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Character, Count, Frozen, Rank, Table
+from pasch_rules.core.table import Table
 from pasch_rules.dice.faces import given_total, throw
 from pasch_rules.dice.notation import Dice, Term, faces_of, show_faces
 from pasch_rules.dice.odds import Spread, spread_of
+from pasch_rules.frozen import Count, Frozen, Rank
 from pasch_rules.games.bnb import house
 from pasch_rules.language import _, ngettext
 from pasch_rules.refusal import Refused

@@ -1,29 +1,39 @@
 """Blessings, treasures, interludes and fan mail."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import ClassVar
 
 from pasch_rules import limits
+from pasch_rules.core.character import Item
+from pasch_rules.core.command import command
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
-from pasch_rules.core.fields import CHARGES
+from pasch_rules.core.fields import Field
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Character, Count, Item, Table
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json, Row, verdict
 from pasch_rules.features.counters import commands as counters
-from pasch_rules.features.roster.who import WHO, WHOS, must_stand
+from pasch_rules.features.counters.state import CHARGES
+from pasch_rules.features.roster.who import NOT_ON_SHEET, WHO, WHOS, Characters, must_stand
 from pasch_rules.features.sheets.events import Listed
-from pasch_rules.features.sheets.lists import add_item, item_options
+from pasch_rules.features.sheets.items import add_item, item_options
+from pasch_rules.frozen import Count
 from pasch_rules.games.bnb import house
 from pasch_rules.games.bnb.checks import Attempt
 from pasch_rules.games.bnb.sheet import BLESSING, DEED, FANMAIL, SCAR, TREASURE
-from pasch_rules.games.bnb.threat import play, threat_of, with_play
+from pasch_rules.games.bnb.state import BnbState, threat_of, with_successes
 from pasch_rules.language import N_, _, ngettext
-from pasch_rules.parsing.combinators import after
+from pasch_rules.parsing.combinators import After
 from pasch_rules.parsing.names import Option, checked_name
-from pasch_rules.parsing.params import Faces, Named, Number, Text, keyword, pick, read_number
-from pasch_rules.parsing.parser import Values
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.params import (
+    Equals,
+    Named,
+    Number,
+    Text,
+    one_of,
+    pick,
+    read_number,
+)
+from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
 
 
@@ -31,7 +41,7 @@ class Canned(Event, frozen=True, tag="canned"):
     """The last roll went into a treasure, and buys nothing more."""
 
     def apply(self, table: Table) -> Table:
-        return with_play(table, unspent=0, spare=0)
+        return with_successes(table, 0, 0)
 
 
 class Uncanned(Attempt, frozen=True, tag="treasure"):
@@ -55,9 +65,7 @@ class Interlude(CharacterEvent, RecapEvent, frozen=True, tag="interlude"):
     charges: Count
 
     def apply(self, table: Table) -> Table:
-        return table.change(
-            self.who, counters=table[self.who].counters | {CHARGES.key: self.charges}
-        )
+        return table.put(table[self.who].with_counter(CHARGES.key, self.charges))
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         text = ngettext(
@@ -69,51 +77,79 @@ class Interlude(CharacterEvent, RecapEvent, frozen=True, tag="interlude"):
         yield Row(text, outcome=_("won") if self.won else _("lost"), tone=verdict(self.won))
 
 
+def _treasures(context: CommandContext, got: Args) -> list[Option[tuple[Field, Item]]]:
+    return item_options([got[WHO]], [TREASURE])
+
+
+def _deeds(context: CommandContext, got: Args) -> Sequence[Option[object]]:
+    return item_options(got[WHOS], [DEED, SCAR])
+
+
+class Blessing(Characters):
+    name = After(Text(N_("NAME"), is_name=True))
+
+
+class NewTreasure(Args):
+    who = WHO
+    name = After(Text(N_("NAME"), "=", is_name=True))
+    holds = Equals("N").or_else(None)
+
+
+class Using(Args):
+    who = WHO
+    found = Named(N_("TREASURE"), _treasures, NOT_ON_SHEET)
+
+
+class Stake(Args):
+    who = WHO
+    stake = Number("N", 0)
+    result = one_of(N_("won|lost"), (("won", "gewonnen"), ("lost", "verloren")))
+
+
+class Spending(counters.Counting):
+    through = After(Text(N_("DEED-OR-SCAR"), offers=_deeds), "through", "durch").or_else(None)
+
+
 @command(
     "bless segnen",
-    WHOS,
-    after(Text("name", N_("NAME"), is_name=True)),
+    Blessing,
     summary=N_("Give a blessing. A check with it has a target 1 lower, never below 3"),
     examples=[N_("bless leila: Moonlight")],
     house=house.BLESSING_GUESS,
 )
-def bless(context: CommandContext, whos: list[Character], name: str) -> list[Listed]:
-    return [add_item(who, BLESSING, checked_name(name)) for who in whos]
+def bless(context: CommandContext, args: Blessing) -> list[Listed]:
+    return [add_item(who, BLESSING, checked_name(args.name)) for who in args.whos]
 
 
 @command(
     "treasure schatz",
-    WHO,
-    after(Text("name", N_("NAME"), "=", is_name=True)),
-    Faces("holds", "N", optional=True),
+    NewTreasure,
     summary=N_("Give a treasure: N successes in a can, or those left of the last roll"),
     examples=[N_("treasure leila: Bomb = 4")],
     house=house.TREASURE_GUESS,
 )
-def treasure(context: CommandContext, who: Character, name: str, holds: str | None) -> list[Event]:
-    held = play(context.table).unspent if holds is None else read_number(holds, 1, limits.DICE)
+def treasure(context: CommandContext, args: NewTreasure) -> list[Event]:
+    who, name, holds = args.who, args.name, args.holds
+    held = (
+        BnbState.of(context.table).unspent if holds is None else read_number(holds, 1, limits.DICE)
+    )
     if not held:
         raise Refused(_("No roll has successes left to put in it. Name them with = N."))
     given = Listed(who.id, TREASURE.name, Item(checked_name(name), held))
     return [given, Canned()] if holds is None else [given]
 
 
-def _treasures(context: CommandContext, got: Values) -> list[Option]:
-    return item_options([got["who"]], [TREASURE])
-
-
 @command(
     "use nutzen",
-    WHO,
-    Named("found", N_("TREASURE"), _treasures, N_("{name} is not on that sheet.")),
+    Using,
     summary=N_("Use up a treasure in place of a roll"),
     examples=[N_("use leila bomb")],
     given=[N_("treasure leila: Bomb = 4")],
     house=house.TREASURE_GUESS,
 )
-def use(context: CommandContext, who: Character, found: tuple[object, Item]) -> list[Event]:
+def use(context: CommandContext, args: Using) -> list[Event]:
+    who, (_field, item), threat = args.who, args.found, threat_of(context.table)
     must_stand(who)
-    item, threat = found[1], threat_of(context.table)
     held = item.holds or 0
     used = Uncanned(held, threat, held >= threat, who.id, item.text, secret=who.hidden)
     return [used, Listed(who.id, TREASURE.name, item, dropped=True, quiet=True)]
@@ -121,48 +157,31 @@ def use(context: CommandContext, who: Character, found: tuple[object, Item]) -> 
 
 @command(
     "interlude zwischenspiel",
-    WHO,
-    Number("stake", "N", 0),
-    Named(
-        "result",
-        N_("won|lost"),
-        lambda t, got: [keyword("won", "gewonnen"), keyword("lost", "verloren")],
-    ),
+    Stake,
     summary=N_("Settle an interlude. Who loses the stake takes no charges from it"),
     examples=[N_("interlude leila 3 won"), N_("interlude hans 2 lost")],
     house=house.INTERLUDE_GUESS,
 )
-def interlude(context: CommandContext, who: Character, stake: int, result: str) -> list[Interlude]:
-    won = result == "won"
-    return [Interlude(who.id, stake, won, who.counters.get(CHARGES.key, 0) + stake * won)]
+def interlude(context: CommandContext, args: Stake) -> list[Interlude]:
+    won, held = args.result == "won", args.who.counters.get(CHARGES.key, 0)
+    return [Interlude(args.who.id, args.stake, won, held + args.stake if won else held)]
 
 
-def _deeds(context: CommandContext, got: Values) -> list[Option]:
-    return item_options(got["whos"], [DEED, SCAR])
-
-
-def _spend(
-    context: CommandContext, whos: list[Character], n: int, counter: str, through: str | None
-) -> list[Event]:
-    if through and counter != FANMAIL.key:
-        raise Refused(_("Only fan mail is spent through a deed or scar."))
-    events: list[Event] = []
-    for who in whos:
-        deeds, missing = (
-            item_options([who], [DEED, SCAR]),
-            N_("{name} is no deed or scar on that sheet."),
-        )
-        deed = pick(through, deeds, missing).names[0] if through else ""
-        events.append(counters.counted(context, who, counter, -n, deed))
-    return events
-
-
-_THROUGH = Text("through", N_("DEED-OR-SCAR"), offers=_deeds)
-spend = replace(
-    counters.spend,
-    params=(*counters.COUNT, after(_THROUGH, "through", "durch", optional=True)),
-    decide=_spend,
+@command(
+    " ".join(counters.spend.names),
+    Spending,
+    summary=counters.spend.summary,
     examples=[*counters.spend.examples, N_("spend leila fanmail through dragon")],
     given=[*counters.spend.given, "give leila fanmail", N_("add leila deed: outwitted a dragon")],
     house=house.FANMAIL_GUESS,
 )
+def spend(context: CommandContext, args: Spending) -> list[Event]:
+    if args.through and args.counter != FANMAIL.key:
+        raise Refused(_("Only fan mail is spent through a deed or scar."))
+    events: list[Event] = []
+    for who in args.whos:
+        deeds = item_options([who], [DEED, SCAR])
+        missing = N_("{name} is no deed or scar on that sheet.")
+        deed = pick(args.through, deeds, missing).names[0] if args.through else ""
+        events.append(counters.counted(context, who, args.counter, -args.n, deed))
+    return events

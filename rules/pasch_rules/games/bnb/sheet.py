@@ -3,15 +3,15 @@
 from difflib import get_close_matches
 
 from pasch_rules import limits
-from pasch_rules.core import fields
+from pasch_rules.core.character import Character, Item
 from pasch_rules.core.fields import Counter, Field
-from pasch_rules.core.house import Words, word_options
 from pasch_rules.core.sheet import SheetFormat, bracketed
-from pasch_rules.core.table import Character, Item, Table, Value
+from pasch_rules.core.table import Table
+from pasch_rules.frozen import Value
 from pasch_rules.games.bnb import house
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import Option, find, is_one_of
-from pasch_rules.parsing.params import pick
+from pasch_rules.parsing.params import Words, pick, word_options
 from pasch_rules.parsing.tokens import unquote
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited
@@ -72,8 +72,6 @@ FIELDS = (
     *(PHILOSOPHY, FLAW, DEED, SCAR, APPLICATION, ENHANCEMENT, PREPARATION),
     Field("tag", "merkmal", N_("Tag"), remark=True),
     *(PROP, BLESSING, TREASURE),
-    fields.BOXES,
-    *fields.FIELDS,
 )
 
 FANMAIL = Counter("fanmail", N_("fan mail"), ("fanpost", "fan mail"))

@@ -1,22 +1,23 @@
 """The check: trait and four dice against a difficulty."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from pasch_rules import limits
-from pasch_rules.core.event import EventContext, Roll, Tally
+from pasch_rules.core.command import command
+from pasch_rules.core.event import EventContext, Tally
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Amount, Character, Rank, Table
+from pasch_rules.core.table import Table
 from pasch_rules.dice.chart import check_odds
 from pasch_rules.display.elements import Answer, Json, Row, verdict
+from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.features.roster.who import WHO, must_stand, trait_of
+from pasch_rules.frozen import Amount, Rank
 from pasch_rules.games.fudge.dice import DIE, Faces, four_dice, shown, totals
 from pasch_rules.games.fudge.sheet import DIFFICULTIES
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.names import Option, is_one_of
 from pasch_rules.parsing.params import FACES, in_range
-from pasch_rules.parsing.parser import UNKNOWN, Param, Parser, Reading, Values
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.parser import UNKNOWN, Args, Param, Parser, Reading
 from pasch_rules.text import cited, dotted, signed, whole_number
 
 
@@ -70,14 +71,13 @@ class Checked(Roll, frozen=True, tag="check"):
             )
 
 
-@dataclass(frozen=True)
-class Difficulty(Param):
+class Difficulty(Param[int]):
     """A number, or its word in full: a start of one could be meant for a trait."""
 
-    def options(self, context: CommandContext, got: Values) -> Sequence[Option]:
+    def options(self, context: CommandContext, got: Args) -> Sequence[Option[int]]:
         return [Option((spoken(words[0], words[-1]),), n) for n, words in DIFFICULTIES.items()]
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[int]]:
         for end in range(at + 1, min(at + 2, stop) + 1):
             text = parser.raw(at, end)
             if (number := whole_number(text)) is not None:
@@ -92,31 +92,30 @@ class Difficulty(Param):
             parser.fail(at, UNKNOWN, lambda: _(message, text=cited(parser.tokens[at].text)))
 
 
-def _preview(
-    context: CommandContext, who: Character, trait: int | None, difficulty: int, real: str | None
-) -> str:
-    rank = who.rank(trait)
-    label = context.game.trait_label(who, trait, rank)
+class Check(Args):
+    who = WHO
+    trait = trait_of(N_("TRAIT")).or_else(None)
+    difficulty = Difficulty(N_("DIFFICULTY"))
+    real = FACES
+
+
+def _preview(context: CommandContext, args: Check) -> str:
+    rank, difficulty = args.who.rank(args.trait), args.difficulty
+    label = context.game.trait_label(args.who, args.trait, rank)
     needs = (
         _("no roll needed") if rank > difficulty else _("needs {n}", n=signed(difficulty - rank))
     )
-    return dotted(who.name, _("{rolled} against {n}", rolled=label, n=difficulty), needs)
+    return dotted(args.who.name, _("{rolled} against {n}", rolled=label, n=difficulty), needs)
 
 
-def _odds(
-    context: CommandContext, who: Character, trait: int | None, difficulty: int, real: str | None
-) -> Answer:
-    must_stand(who)
-    title = _preview(context, who, trait, difficulty, real)
-    return check_odds(title, chance(who.rank(trait), difficulty))
+def _odds(context: CommandContext, args: Check) -> Answer:
+    must_stand(args.who)
+    return check_odds(_preview(context, args), chance(args.who.rank(args.trait), args.difficulty))
 
 
 @command(
     "check probe c p",
-    WHO,
-    trait_of(N_("TRAIT"), optional=True),
-    Difficulty("difficulty", N_("DIFFICULTY")),
-    FACES,
+    Check,
     summary=N_("Roll a trait against a difficulty. A trait above it succeeds without a roll"),
     examples=[N_("check leila wits 2"), N_("c le wi very hard = +-00"), N_("check leila 1 = +1")],
     house=N_("A lowered trait rolls lowered."),
@@ -126,9 +125,8 @@ def _odds(
     odds=_odds,
     ladder=("+0", "+1", "+2", "+3"),
 )
-def check(
-    context: CommandContext, who: Character, trait: int | None, difficulty: int, real: str | None
-) -> list[Checked]:
+def check(context: CommandContext, args: Check) -> list[Checked]:
+    who, trait, difficulty, real = args.who, args.trait, args.difficulty, args.real
     must_stand(who)
     context, rank = context.secretly(who.hidden), who.rank(trait)
     automatic = rank > difficulty

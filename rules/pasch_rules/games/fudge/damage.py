@@ -1,21 +1,26 @@
 """The damage track is the trait list: who is asked, and where the points may go."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from pasch_rules.core.character import Character, Trait
+from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Character, Table, Trait
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Choice, Question, Step
-from pasch_rules.features.roster.who import WHO
+from pasch_rules.features.contests.state import Contest, contest_of
+from pasch_rules.features.roster.who import NOT_ON_SHEET, WHO, must_be_present
 from pasch_rules.features.tracks.events import Marked
-from pasch_rules.games.fudge.events import Debt, Lowered, Owed, debts
+from pasch_rules.features.tracks.feature import Tracks
+from pasch_rules.games.fudge.events import Debt, Debts, Lowered, Owed, debts
 from pasch_rules.games.fudge.sheet import points_left, strengths
 from pasch_rules.language import N_, _, ngettext, spoken
-from pasch_rules.parsing.combinators import Several
+from pasch_rules.parsing.combinators import several
 from pasch_rules.parsing.names import Option
 from pasch_rules.parsing.params import Named
-from pasch_rules.parsing.parser import Values
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.parser import Args
 from pasch_rules.parsing.tokens import quote
 from pasch_rules.refusal import Refused
 from pasch_rules.text import either, listing
@@ -23,16 +28,13 @@ from pasch_rules.text import either, listing
 
 def default_wounds(table: Table, who: Character) -> list[Trait]:
     """Point by point: the lowest strength not in use, and the one in use last."""
-    fighter = table.contest.fighter(who.id) if table.contest else None
+    fighter = Contest.of(table).fighter(who.id)
     in_use = fighter.trait if fighter else None
     order = sorted(strengths(who), key=lambda trait: (trait.id == in_use, who.rank(trait.id)))
     return [trait for trait in order for _point in range(who.rank(trait.id))]
 
 
-def question(table: Table) -> Question | None:
-    if not debts(table):
-        return None
-    debt = debts(table)[0]
+def _question(table: Table, debt: Debt) -> Question:
     if len(debt.among) > 1:
         names = [table[who].name for who in debt.among]
         word = spoken("pick", "wählen")
@@ -59,47 +61,60 @@ def question(table: Table) -> Question | None:
     return Question("damage", debt.among, text, choices, default)
 
 
-def overflow(table: Table) -> list[Event]:
+def _overflow(table: Table) -> list[Event]:
     """Drop the debts of those who have left, and put out whoever cannot pay theirs."""
     fallen: list[Event] = []
     kept = []
     for debt in debts(table):
         among = tuple(w for w in debt.among if w in table.characters and table[w].standing)
         if len(among) == 1 and debt.points > points_left(who := table[among[0]]):
-            fallen.append(Marked(who.id, who.damage, who.wounds, out=True, beyond=debt.points))
+            fallen.append(Marked(who.id, who.damage, who.lowered, out=True, beyond=debt.points))
         elif among:
             kept.append(Debt(among, debt.points))
     return [*fallen, Owed(tuple(kept))] if tuple(kept) != debts(table) else []
 
 
-def _asked(kind: str, table: Table) -> str | None:
-    asked = question(table)
+def _asked(kind: str, context: CommandContext) -> str | None:
+    asked = context.question
     if asked is None:
         return _("Nobody has damage to place.")
     return None if asked.kind == kind else asked.text
 
 
-def _track(context: CommandContext, got: Values) -> list[Option]:
-    if not debts(context.table):
+def _debt(context: CommandContext) -> Debt | None:
+    """The one that the open question is about."""
+    asked = context.question
+    return next((debt for debt in debts(context.table) if asked and debt.among == asked.who), None)
+
+
+def _track(context: CommandContext, got: Args) -> list[Option[Trait]]:
+    if (debt := _debt(context)) is None:
         return []
-    who = context.table[debts(context.table)[0].among[0]]
+    who = context.table[debt.among[0]]
     numbers = {trait.id: (str(n),) for n, trait in enumerate(strengths(who), 1)}
     return [Option((trait.name, *numbers.get(trait.id, ())), trait) for trait in who.traits]
 
 
+class Placing(Args):
+    traits = several(Named(N_("TRAIT"), _track, NOT_ON_SHEET))
+
+
+class Picking(Args):
+    who = WHO
+
+
 @command(
     "damage schaden d",
-    Several(
-        "traits", "", (Named("trait", N_("TRAIT"), _track, N_("{name} is not on that sheet.")),)
-    ),
+    Placing,
     summary=N_("Place damage: one point on each strength named or numbered"),
     examples=[N_("damage luck"), N_("damage 1, 4")],
     given=["hurt leila 2"],
     house=N_("A strength at 0 is not lowered. Damage beyond what is left puts one out at once."),
-    unavailable=lambda table: _asked("damage", table),
+    unavailable=partial(_asked, "damage"),
 )
-def damage(context: CommandContext, traits: list[Trait]) -> list[Event]:
-    debt, *later = debts(context.table)
+def damage(context: CommandContext, args: Placing) -> list[Event]:
+    debt, traits = _debt(context), args.traits
+    assert debt
     who = context.table[debt.among[0]]
     if len(traits) > debt.points:
         raise Refused(
@@ -121,37 +136,50 @@ def damage(context: CommandContext, traits: list[Trait]) -> list[Event]:
                     name=quote(who.name),
                 )
             )
-    contest = context.table.contest
+    contest = contest_of(context.table)
     first = contest and contest.fighter(who.id) and who.id not in contest.hooked
     hook = traits[0].name if first and who.side == "party" else ""
-    rest = [Debt(debt.among, debt.points - len(traits))] if len(traits) < debt.points else []
-    return [Lowered(who.id, tuple(trait.id for trait in traits), hook), Owed((*rest, *later))]
+    rest = Debt(debt.among, debt.points - len(traits))
+    owed = (rest if other is debt else other for other in debts(context.table))
+    return [
+        Lowered(who.id, tuple(trait.id for trait in traits), hook),
+        Owed(tuple(other for other in owed if other.points)),
+    ]
 
 
 @command(
     "pick wählen",
-    WHO,
+    Picking,
     summary=N_("Say which of several equal best rollers takes the damage"),
     examples=[N_("pick hans")],
     given=["contest", "exchange = 0, 0, +1"],
     house=N_("If several share their side's best total, the GM picks one."),
-    unavailable=lambda table: _asked("pick", table),
+    unavailable=partial(_asked, "pick"),
 )
-def pick(context: CommandContext, who: Character) -> list[Event]:
-    debt, *later = debts(context.table)
+def pick(context: CommandContext, args: Picking) -> list[Event]:
+    who, (debt, *later) = args.who, debts(context.table)
     if who.id not in debt.among:
         raise Refused(_("Pick {names}.", names=either(context.table[w].name for w in debt.among)))
     return [Owed((Debt((who.id,), debt.points), *later), fresh=1)]
 
 
-def hurt(characters: Sequence[Character], points: int) -> list[Event]:
-    for who in characters:
-        if who.absent:
-            raise Refused(_("{name} is absent. Bring them back with present.", name=who.name))
-    return [Owed(tuple(Debt((who.id,), points) for who in characters), len(characters))]
+class TraitTracks(Tracks):
+    commands = (damage, pick)
+    events = (*Tracks.events, Owed, Lowered)
+    states = (Debts,)
 
+    def hurt(self, context: CommandContext, whos: Sequence[Character], n: int) -> Sequence[Event]:
+        for who in whos:
+            must_be_present(who)
+        return [Owed(tuple(Debt((who.id,), n) for who in whos), len(whos))]
 
-def heal(characters: Sequence[Character], points: int) -> list[Event]:
-    """The point that put someone out is the latest, and lies on no trait."""
-    kept = [who.wounds[: max(len(who.wounds) - points + who.out, 0)] for who in characters]
-    return [Marked(who.id, len(w), w) for who, w in zip(characters, kept, strict=True)]
+    def heal(self, context: CommandContext, whos: Sequence[Character], n: int) -> Sequence[Event]:
+        """The point that put someone out is the latest, and lies on no trait."""
+        kept = [who.lowered[: max(len(who.lowered) - n + who.out, 0)] for who in whos]
+        return [Marked(who.id, len(rest), rest) for who, rest in zip(whos, kept, strict=True)]
+
+    def aftermath(self, game: Rulebook, table: Table, events: Sequence[Event]) -> Sequence[Event]:
+        return _overflow(table)
+
+    def questions(self, table: Table) -> Sequence[Question]:
+        return [_question(table, debt) for debt in debts(table)]

@@ -4,14 +4,23 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, ClassVar, Self
 
 from msgspec import Meta
-from msgspec.structs import replace
 
-from pasch_rules.core.event import CharacterEvent, Event, EventContext, Roll, Tally
-from pasch_rules.core.fields import HOOK
-from pasch_rules.core.table import Amount, Count, Frozen, Item, Rank, Table
+from pasch_rules.core.character import Item
+from pasch_rules.core.event import CharacterEvent, Event, EventContext, Tally
+from pasch_rules.core.table import State, Table
 from pasch_rules.display.elements import Json, Row, Tone
-from pasch_rules.features.contests.events import running, scored
-from pasch_rules.features.contests.exchanges import best_by_side, chances_of, lead, must_oppose
+from pasch_rules.features.consequences.fields import HOOK
+from pasch_rules.features.contests.events import scored
+from pasch_rules.features.contests.exchanges import (
+    Rolling,
+    best_by_side,
+    lead,
+    must_oppose,
+    tallies,
+)
+from pasch_rules.features.contests.state import running
+from pasch_rules.features.rolls.last_roll import Roll
+from pasch_rules.frozen import Amount, Count, Frozen, Rank, replace
 from pasch_rules.games.fudge.dice import DIE, Faces, shown, totals
 from pasch_rules.language import _
 from pasch_rules.text import either, signed
@@ -24,8 +33,12 @@ class Debt(Frozen, frozen=True):
     points: Count
 
 
+class Debts(State, frozen=True):
+    debts: tuple[Debt, ...] = ()
+
+
 def debts(table: Table) -> tuple[Debt, ...]:
-    return tuple(table.play or ())
+    return Debts.of(table).debts
 
 
 def _takes(context: EventContext, debt: Debt) -> str:
@@ -53,7 +66,7 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
 
     def apply(self, table: Table) -> Table:
         table = scored(super().apply(table), lead(self.best())[0], self.secret)
-        return replace(table, play=self.debts)
+        return table.with_state(Debts(self.debts))
 
     def about(self) -> Sequence[int]:
         return [result.who for result in self.results] + [w for d in self.debts for w in d.among]
@@ -87,13 +100,9 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
         best = self.best()
-        winner, top = lead(best)[0], max(best.values())
-        spreads = [(result.side, totals(result.rank)) for result in self.results]
-        chances = {side: chances_of(side, spreads).win for side in best}
-        for result in self.results:
-            yield Tally(
-                result.who, 1, result.side == winner, chances[result.side], DIE, result.faces
-            )
+        top = max(best.values())
+        rolling = [Rolling(r.who, r.side, totals(r.rank), r.faces) for r in self.results]
+        yield from tallies(best, DIE, rolling)
         for debt in self.debts:
             dealer = next(
                 (r for r in self.results if r.total == top and r.who not in debt.among), None
@@ -109,7 +118,7 @@ class Owed(Event, frozen=True, tag="owed"):
     fresh: Count = 0
 
     def apply(self, table: Table) -> Table:
-        return replace(table, play=self.debts)
+        return table.with_state(Debts(self.debts))
 
     def about(self) -> Sequence[int]:
         return [who for debt in self.debts for who in debt.among]
@@ -130,14 +139,13 @@ class Lowered(CharacterEvent, frozen=True, tag="lower"):
     hook: str = ""
 
     def apply(self, table: Table) -> Table:
-        was = table[self.who]
-        wounds = was.wounds + self.traits
-        table = table.change(self.who, wounds=wounds, damage=len(wounds))
+        lowered = table[self.who].lowered + self.traits
+        who = replace(table[self.who], lowered=lowered).with_damage(len(lowered))
         if not self.hook:
-            return table
-        hooks = {HOOK.name: (*was.items(HOOK.name), Item(self.hook))}
+            return table.put(who)
         contest = replace(running(table), hooked=(*running(table).hooked, self.who))
-        return replace(table.change(self.who, lists=was.lists | hooks), contest=contest)
+        hooks = (*who.items(HOOK.name), Item(self.hook))
+        return table.put(who.with_items(HOOK.name, hooks)).with_state(contest)
 
     def public(self, context: EventContext) -> Self | None:
         return replace(self, hook="") if context.after[self.who].side == "party" else None

@@ -1,14 +1,15 @@
 """The odds of a contest as it stands, and the price of each point of damage."""
 
-from collections.abc import Callable
 from functools import partial
 
 from pasch_rules.core.event import applied
+from pasch_rules.core.feature import Outlook
 from pasch_rules.core.table import Table
 from pasch_rules.dice.chart import estimated, exactness
 from pasch_rules.display.elements import Answer, Element, Json, Pair
 from pasch_rules.features.contests import exchanges
-from pasch_rules.features.contests.fighters import unless_undecided
+from pasch_rules.features.contests.fighters import is_undecided
+from pasch_rules.features.contests.state import rollers
 from pasch_rules.games.fudge.damage import default_wounds
 from pasch_rules.games.fudge.dice import totals
 from pasch_rules.games.fudge.events import Debt, Lowered, Owed, debts
@@ -20,14 +21,14 @@ from pasch_rules.text import decimal, dotted, percent
 
 def _forecast(table: Table) -> Forecast | None:
     owes = {debt.among[0]: debt.points for debt in debts(table)}
-    rollers = []
-    for fighter in table.rollers():
+    rolling = []
+    for fighter in rollers(table):
         who = table[fighter.who]
         ranks = [who.rank(fighter.trait)]
         for trait in default_wounds(table, who):
             ranks.append(ranks[-1] - (trait.id == fighter.trait))
-        rollers.append(Roller(fighter.side, tuple(ranks), owes.get(who.id, 0)))
-    return forecast(tuple(rollers))
+        rolling.append(Roller(fighter.side, tuple(ranks), owes.get(who.id, 0)))
+    return forecast(tuple(rolling))
 
 
 def _whole(ahead: Forecast | None) -> str:
@@ -75,11 +76,10 @@ def _meaning(table: Table) -> str:
     return dotted(words, estimated(ahead.samples))
 
 
-def outlook(table: Table) -> dict[int, Callable[[], str]]:
-    if unless_undecided(table):
+def prices(table: Table) -> Outlook:
+    """The chance to win the contest after each choice of the open question."""
+    if not (is_undecided(table) and debts(table)):
         return {}
-    if not debts(table):
-        return exchanges.outlook(table, contest_odds)
     debt, *later = debts(table)
     who = table[debt.among[0]]
     if len(debt.among) > 1:
@@ -94,5 +94,5 @@ def outlook(table: Table) -> dict[int, Callable[[], str]]:
             for number, trait in enumerate(strengths(who)[:9], 1)
             if who.rank(trait.id) > 0
         }
-    prices = {number: partial(_price, future) for number, future in futures.items()}
-    return {0: partial(_meaning, table), **prices}
+    priced = {number: partial(_price, future) for number, future in futures.items()}
+    return {0: partial(_meaning, table), **priced}

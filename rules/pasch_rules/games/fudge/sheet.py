@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from pasch_rules import limits
+from pasch_rules.core.character import Character, Trait
 from pasch_rules.core.sheet import SheetFormat
-from pasch_rules.core.table import Character, Trait
 from pasch_rules.display.elements import Skill, Track
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import checked_name, spellings

@@ -2,38 +2,39 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from pasch_rules.core.character import Character
+from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Character, Fighter, Table
+from pasch_rules.core.table import Table
 from pasch_rules.dice.chart import check_odds
 from pasch_rules.dice.odds import Spread
 from pasch_rules.display.elements import Answer
 from pasch_rules.features.contests import exchanges
-from pasch_rules.features.contests import fighters as contests
+from pasch_rules.features.contests.commands import ROLLERS_DICE, contest_command, exchange_command
+from pasch_rules.features.contests.fighters import dice_by_roller, exchanging, sides_param
+from pasch_rules.features.contests.state import Contest, Fighter, rollers
 from pasch_rules.features.counters.commands import counted
 from pasch_rules.features.roster.who import WHO, Who, must_stand, trait_of
 from pasch_rules.games.wotg import house
 from pasch_rules.games.wotg.events import Settled
-from pasch_rules.games.wotg.hands import Hand
+from pasch_rules.games.wotg.hands import Hand, river_of
 from pasch_rules.games.wotg.river import ask_from
 from pasch_rules.games.wotg.sets import grouped, net_modifier, scores, ten_sided
 from pasch_rules.games.wotg.sheet import BAD_JOSS, pool_size
 from pasch_rules.language import N_, _, ngettext
-from pasch_rules.parsing.combinators import after
-from pasch_rules.parsing.params import FACES, Faces, Number, read_number
-from pasch_rules.parsing.parser import Param, Parser, Reading, Values
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.combinators import After
+from pasch_rules.parsing.params import FACES, Number, read_number
+from pasch_rules.parsing.parser import Args, Param, Parser, Reading
 from pasch_rules.refusal import Refused
 from pasch_rules.text import dotted, plain_minus
 
 
-@dataclass(frozen=True)
-class Modifiers(Param):
+class Modifiers(Param[int]):
     """`+5 +10 -5`, read as what they come to."""
 
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[int]]:
         end = at
         while end < stop and re.fullmatch(r"([+-][0-9]+)+", plain_minus(parser.tokens[end].text)):
             end += 1
@@ -43,16 +44,33 @@ class Modifiers(Param):
             yield Reading(net, end, f"{net:+d}")
 
 
-@dataclass(frozen=True)
 class Difficulty(Number):
-    def read(self, parser: Parser, at: int, stop: int, got: Values) -> Iterator[Reading]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[int]]:
         if plain_minus(parser.tokens[at].text).startswith(("+", "-")):
             raise Refused(_("The difficulty comes before the modifiers, and has no sign."))
         return super().read(parser, at, stop, got)
 
 
-MODIFIERS = Modifiers("bonus", "+N -N ...", optional=True, default=0)
-JINX = after(Who("jinx", N_("WHO")), "jinx", "pech", optional=True)
+MODIFIERS = Modifiers("+N -N ...").or_else(0)
+JINX = After(Who(N_("WHO")), "jinx", "pech").or_else(None)
+
+
+class Check(Args):
+    who = WHO
+    skill = trait_of(N_("SKILL"))
+    difficulty = Difficulty(N_("DIFFICULTY"), 0, 9999)
+    bonus = MODIFIERS
+    jinx = JINX
+    real = FACES
+
+    @property
+    def fighter(self) -> Fighter:
+        return Fighter(self.who.id, 0, self.skill, self.bonus)
+
+
+class JinxedExchange(Args):
+    jinx = JINX
+    real = ROLLERS_DICE
 
 
 def _dice(table: Table, fighter: Fighter, jinxed: bool) -> int:
@@ -64,7 +82,7 @@ def _dice(table: Table, fighter: Fighter, jinxed: bool) -> int:
 
 
 def _spread(table: Table, fighter: Fighter, jinxed: bool, river: bool = True) -> Spread:
-    kept = table[fighter.who].kept if river else ()
+    kept = river_of(table, fighter.who) if river else ()
     return scores(_dice(table, fighter, jinxed), kept).shifted(fighter.bonus)
 
 
@@ -78,7 +96,7 @@ def _hand(
     who, rank = context.table[fighter.who], context.table[fighter.who].rank(fighter.trait)
     roller = context.game.trait_label(who, fighter.trait, rank)
     faces = ten_sided(_dice(context.table, fighter, jinxed), real, context.dice, roller)
-    river = () if context.secret else who.kept
+    river = () if context.secret else river_of(context.table, who.id)
     return Hand(
         who.id, fighter.trait, rank, faces, fighter.bonus, difficulty, fighter.side, river
     ).judged()
@@ -106,49 +124,26 @@ def _thrown(
     return [*spent, *ask_from(context.after(spent).table, hands, 0)]
 
 
-def _preview(
-    context: CommandContext,
-    who: Character,
-    trait: int,
-    difficulty: int,
-    bonus: int,
-    jinx: Character | None,
-    real: str | None,
-) -> str:
-    dice = ngettext(
-        "{n} die", "{n} dice", _dice(context.table, Fighter(who.id, 0, trait), bool(jinx))
-    )
-    dice += f" {bonus:+d}" if bonus else ""
-    river = _("River {faces}", faces=grouped(who.kept)) if who.kept else ""
-    skill = context.game.trait_label(who, trait, who.rank(trait))
-    return dotted(who.name, skill, _("{rolled} against {n}", rolled=dice, n=difficulty), river)
+def _preview(context: CommandContext, args: Check) -> str:
+    who, held = args.who, river_of(context.table, args.who.id)
+    dice = ngettext("{n} die", "{n} dice", _dice(context.table, args.fighter, bool(args.jinx)))
+    dice += f" {args.bonus:+d}" if args.bonus else ""
+    river = _("River {faces}", faces=grouped(held)) if held else ""
+    skill = context.game.trait_label(who, args.skill, who.rank(args.skill))
+    return dotted(who.name, skill, _("{rolled} against {n}", rolled=dice, n=args.difficulty), river)
 
 
-def _odds(
-    context: CommandContext,
-    who: Character,
-    trait: int,
-    difficulty: int,
-    bonus: int,
-    jinx: Character | None,
-    real: str | None,
-) -> Answer:
-    must_stand(who)
-    _jinxing(context, jinx, who)
-    fighter = Fighter(who.id, 0, trait, bonus)
-    spread = _spread(context.table, fighter, bool(jinx), river=not (context.secret or who.hidden))
-    title = _preview(context, who, trait, difficulty, bonus, jinx, real)
-    return check_odds(title, spread.at_least(difficulty), spread.samples)
+def _odds(context: CommandContext, args: Check) -> Answer:
+    must_stand(args.who)
+    _jinxing(context, args.jinx, args.who)
+    seen = not (context.secret or args.who.hidden)
+    spread = _spread(context.table, args.fighter, bool(args.jinx), river=seen)
+    return check_odds(_preview(context, args), spread.at_least(args.difficulty), spread.samples)
 
 
 @command(
     "check probe c p",
-    WHO,
-    trait_of(N_("SKILL")),
-    Difficulty("difficulty", N_("DIFFICULTY"), 0, 9999),
-    MODIFIERS,
-    JINX,
-    FACES,
+    Check,
     summary=N_("Roll a skill's pool. The best set, best bonus and worst penalty count"),
     examples=[
         N_("check leila melee 20"),
@@ -163,70 +158,52 @@ def _odds(
     odds=_odds,
     ladder=("15", "20", "25", "30"),
 )
-def check(
-    context: CommandContext,
-    who: Character,
-    trait: int,
-    difficulty: int,
-    bonus: int,
-    jinx: Character | None,
-    real: str | None,
-) -> list[Event]:
-    must_stand(who)
-    context = context.secretly(who.hidden)
-    spent = _jinxing(context, jinx, who)
-    return _thrown(
-        context,
-        spent,
-        (_hand(context, Fighter(who.id, 0, trait, bonus), bool(jinx), real, difficulty),),
-    )
+def check(context: CommandContext, args: Check) -> list[Event]:
+    must_stand(args.who)
+    context = context.secretly(args.who.hidden)
+    spent = _jinxing(context, args.jinx, args.who)
+    hand = _hand(context, args.fighter, bool(args.jinx), args.real, args.difficulty)
+    return _thrown(context, spent, (hand,))
 
 
 def _victim(table: Table, jinx: Character | None) -> Character | None:
     """The first roller who stands against the one who jinxes."""
     if jinx is None:
         return None
-    own = table.contest.fighter(jinx.id) if table.contest else None
+    own = Contest.of(table).fighter(jinx.id)
     rivals = [
-        f
-        for f in table.rollers()
-        if (f.side != own.side if own else table[f.who].side != jinx.side)
+        f for f in rollers(table) if (f.side != own.side if own else table[f.who].side != jinx.side)
     ]
     return table[rivals[0].who] if rivals else None
 
 
 def exchange_odds(table: Table, victim: Character | None = None) -> Answer:
-    seen = table.sees(*(fighter.who for fighter in table.rollers()))
+    seen = table.sees(*(fighter.who for fighter in rollers(table)))
     return exchanges.next_exchange(table, lambda f: _spread(table, f, table[f.who] is victim, seen))
 
 
-def _exchange_odds(context: CommandContext, jinx: Character | None, real: str | None) -> Answer:
-    victim = _victim(context.table, jinx)
-    _jinxing(context, jinx, victim)
+def _exchange_odds(context: CommandContext, args: JinxedExchange) -> Answer:
+    victim = _victim(context.table, args.jinx)
+    _jinxing(context, args.jinx, victim)
     return exchange_odds(context.table, victim)
 
 
-contest = exchanges.contest_command(exchange_odds, house.MARGIN_GUESS, MODIFIERS)
+contest = contest_command(sides_param(N_("SKILL"), MODIFIERS), exchange_odds, house.MARGIN_GUESS)
 
 
-@command(
-    "exchange schlagabtausch x",
-    JINX,
-    Faces("real", N_("DICE, DICE, ..."), optional=True),
+@exchange_command(
+    JinxedExchange,
     summary=N_("Roll the next exchange. Each roller is asked in turn, then comes the margin"),
-    examples=[N_("exchange"), N_("exchange = 7721, 9531")],
-    given=["contest leila vs wolf"],
+    examples=[N_("exchange = 7721, 9531")],
     house=house.MARGIN_GUESS,
-    waits=True,
-    unavailable=contests.unless_undecided,
-    preview=contests.preview_exchange,
     odds=_exchange_odds,
 )
-def exchange(context: CommandContext, jinx: Character | None, real: str | None) -> list[Event]:
-    context, victim = contests.exchanging(context), _victim(context.table, jinx)
+def exchange(context: CommandContext, args: JinxedExchange) -> list[Event]:
+    jinx, real = args.jinx, args.real
+    context, victim = exchanging(context), _victim(context.table, jinx)
     spent = _jinxing(context, jinx, victim)
     hands = [
         _hand(context, fighter, context.table[fighter.who] is victim, dice, None)
-        for fighter, dice in contests.dice_by_roller(context.table, real)
+        for fighter, dice in dice_by_roller(context.table, real)
     ]
     return _thrown(context, spent, tuple(hands))

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
-from msgspec.structs import replace
 
-from pasch_rules.core.event import EventContext, Roll, Tally
+from pasch_rules.core.event import EventContext, Tally
 from pasch_rules.core.table import Table
 from pasch_rules.dice.odds import Spread
 from pasch_rules.display.elements import Json, Row, Tone, verdict
 from pasch_rules.features.contests import exchanges
 from pasch_rules.features.contests.events import scored
-from pasch_rules.games.wotg.hands import Face, Hand, Open
+from pasch_rules.features.contests.exchanges import Rolling
+from pasch_rules.features.rolls.last_roll import Roll
+from pasch_rules.games.wotg.hands import Face, Hand, Open, Rivers
 from pasch_rules.games.wotg.sets import DIE, grouped, score, scores
 from pasch_rules.language import _
 from pasch_rules.text import dotted
@@ -82,8 +83,9 @@ class Opened(Hands, frozen=True, tag="open"):
 
     def apply(self, table: Table) -> Table:
         who = self.hands[self.asked].who
-        table = table if self.river is None else table.change(who, kept=self.river)
-        return replace(super().apply(table), play=Open(self.hands, self.asked))
+        if self.river is not None:
+            table = table.with_state(Rivers(Rivers.of(table).dice | {who: self.river}))
+        return super().apply(table).with_state(Open(self.hands, self.asked))
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         hand = self.hands[self.asked]
@@ -110,7 +112,7 @@ class Settled(Hands, frozen=True, tag="settle"):
         if len(self.hands) > 1:
             table = scored(table, exchanges.lead(self.best())[0], self.secret)
         # A secret roll is never open, and leaves an open one as it is.
-        return table if self.secret else replace(table, play=None)
+        return table if self.secret else table.with_state(Open())
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         return [self.row(context, hand, settled=True) for hand in self.hands]
@@ -119,11 +121,9 @@ class Settled(Hands, frozen=True, tag="settle"):
         return super().recap(context) if len(self.hands) == 1 else ()
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
-        spreads = [(hand.side, spread_of(hand)) for hand in self.hands]
-        for hand in self.hands:
-            if len(self.hands) > 1:
-                success = exchanges.lead(self.best())[0] == hand.side
-                chance = exchanges.chances_of(hand.side, spreads).win
-            else:
-                success, chance = hand.success, spread_of(hand).at_least(hand.difficulty or 0)
-            yield Tally(hand.who, 1, success, chance, DIE, hand.rolled + hand.bought)
+        rolling = [Rolling(h.who, h.side, spread_of(h), h.rolled + h.bought) for h in self.hands]
+        if len(rolling) > 1:
+            return exchanges.tallies(self.best(), DIE, rolling)
+        (hand,), (roller,) = self.hands, rolling
+        chance = roller.spread.at_least(hand.difficulty or 0)
+        return [Tally(hand.who, 1, hand.success, chance, DIE, roller.faces)]

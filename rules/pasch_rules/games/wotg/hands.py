@@ -1,16 +1,35 @@
 """A roll while it is open: the dice on the table, and what can still be done with them."""
 
-from typing import Annotated
+from collections.abc import Collection
+from typing import Annotated, Self
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from pasch_rules import limits
-from pasch_rules.core.table import Amount, Character, Frozen, Table
+from pasch_rules.core.character import Character
+from pasch_rules.core.table import LastingState, State, Table
+from pasch_rules.frozen import Amount, Frozen, replace
 from pasch_rules.games.wotg.sets import score, sets
 from pasch_rules.games.wotg.sheet import GOOD_JOSS, river_size
 
 Face = Annotated[int, Meta(ge=0, le=9)]
+
+
+class Rivers(LastingState, frozen=True, tag="rivers"):
+    """The dice that each character has stored for a later roll."""
+
+    dice: dict[int, tuple[Face, ...]] = {}
+
+    def public(self, table: Table) -> Self:
+        heroes = {hero.id for hero in table.side("party")}
+        return type(self)({who: river for who, river in self.dice.items() if who in heroes})
+
+    def without(self, gone: Collection[int]) -> Self:
+        return type(self)({who: river for who, river in self.dice.items() if who not in gone})
+
+
+def river_of(table: Table, who: int) -> tuple[int, ...]:
+    return Rivers.of(table).dice.get(who, ())
 
 
 class Hand(Frozen, frozen=True):
@@ -68,19 +87,22 @@ class Hand(Frozen, frozen=True):
     def buying(self, face: int) -> "Hand":
         return replace(self, bought=(*self.bought, face)).judged()
 
-    def drawable(self, who: Character) -> tuple[int, ...]:
+    def drawable(self, table: Table) -> tuple[int, ...]:
         """After storing, the River holds this roll's own dice, which are for a later one."""
-        return () if self.stored else who.kept
+        return () if self.stored else river_of(table, self.who)
 
-    def has_choices(self, who: Character) -> bool:
-        return bool(who.kept or self.storable(who) or who.counters.get(GOOD_JOSS.key))
+    def has_choices(self, table: Table) -> bool:
+        who = table[self.who]
+        return bool(
+            river_of(table, who.id) or self.storable(who) or who.counters.get(GOOD_JOSS.key)
+        )
 
 
-class Open(Frozen, frozen=True):
+class Open(State, frozen=True):
     """The hands of a check or an exchange, and which of them is being asked."""
 
-    hands: tuple[Hand, ...]
-    asked: int
+    hands: tuple[Hand, ...] = ()
+    asked: int = 0
 
     @property
     def hand(self) -> Hand:
@@ -92,4 +114,5 @@ class Open(Frozen, frozen=True):
 
 
 def open_roll(table: Table) -> Open | None:
-    return table.play if isinstance(table.play, Open) else None
+    roll = Open.of(table)
+    return roll if roll.hands else None

@@ -1,8 +1,7 @@
 """Our answers where the source on Weapons of the Gods is silent."""
 
-from pasch_rules.core import house
 from pasch_rules.core.house import ON_OFF, Rule
-from pasch_rules.features.contests.exchanges import recovery_rule
+from pasch_rules.features.contests.commands import recovery_rule
 from pasch_rules.language import N_
 
 BOXES = Rule("boxes", "kästchen", 10, N_("Boxes on a damage track"), (1, 99))
@@ -10,7 +9,7 @@ JINX = Rule(
     "jinx", "pech", "on", N_("Whether bad Joss can take a die from an opponent"), words=ON_OFF
 )
 RECOVERY = recovery_rule("off")
-RULES = (*house.RULES, BOXES, JINX, RECOVERY)
+RULES = (BOXES, JINX, RECOVERY)
 
 JINX_GUESS = N_("Bad Joss is declared before the roll, and leaves at least one die.")
 LUCK_GUESS = N_("Good Joss is spent after seeing the roll.")
@@ -20,7 +19,6 @@ STORE_GUESS = N_(
 DRAW_GUESS = N_("Drawn dice are used up and cannot be stored. One may draw and then store.")
 MARGIN_GUESS = N_("A contest reports the margin or a tie. The GM marks the damage.")
 GUESSES = (
-    *house.GUESSES,
     *(JINX_GUESS, LUCK_GUESS, STORE_GUESS, DRAW_GUESS, MARGIN_GUESS),
     N_("The River's size is a number on the sheet."),
     N_("Each attribute has a Chi counter that starts at its value."),

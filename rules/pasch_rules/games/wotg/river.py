@@ -1,23 +1,26 @@
 """The choices in an open roll: the River, good Joss, and settling it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
+from pasch_rules.core.character import Character
+from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
+from pasch_rules.core.feature import Outlook
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Character, Table
+from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Choice, Question, Step
 from pasch_rules.features.contests import exchanges
 from pasch_rules.features.counters.commands import counted
-from pasch_rules.features.sheets.events import Counted
+from pasch_rules.features.counters.events import Counted
 from pasch_rules.games.wotg import house
 from pasch_rules.games.wotg.events import Move, Opened, Settled
-from pasch_rules.games.wotg.hands import Hand, Open, open_roll
+from pasch_rules.games.wotg.hands import Hand, Open, open_roll, river_of
 from pasch_rules.games.wotg.sets import DIE, grouped, score, ten_sided
 from pasch_rules.games.wotg.sheet import BAD_JOSS, GOOD_JOSS, river_size
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.params import Faces, Number, Text
-from pasch_rules.parsing.record import command
+from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
 from pasch_rules.text import either, percent
 
@@ -42,7 +45,7 @@ def settled(table: Table, hands: tuple[Hand, ...]) -> list[Event]:
 def ask_from(table: Table, hands: tuple[Hand, ...], start: int) -> list[Event]:
     """Ask the next roller who has a choice, or else settle."""
     for asked in range(start, len(hands)):
-        if hands[asked].has_choices(table[hands[asked].who]):
+        if hands[asked].has_choices(table):
             return [Opened(hands, asked, "pass" if start else "throw")]
     return settled(table, hands)
 
@@ -61,9 +64,9 @@ def _prospect(roll: Open, hand: Hand) -> str:
     return _("scores {n}, {outcome}", n=hand.total, outcome=outcome) + joss
 
 
-def _choices(roll: Open, who: Character) -> list[tuple[str, str]]:
-    hand, choices = roll.hand, []
-    if river := hand.drawable(who):
+def _choices(table: Table, roll: Open) -> list[tuple[str, str]]:
+    hand, who, choices = roll.hand, table[roll.hand.who], []
+    if river := hand.drawable(table):
         label = _(
             "draw {faces}: {prospect}",
             faces=grouped(river),
@@ -80,13 +83,11 @@ def _choices(roll: Open, who: Character) -> list[tuple[str, str]]:
     return choices
 
 
-def question(table: Table) -> Question | None:
-    if not (roll := open_roll(table)):
-        return None
+def question(table: Table, roll: Open) -> Question:
     hand, who = roll.hand, table[roll.hand.who]
     against = hand.difficulty if roll.rival() is None else roll.rival()
     text = _("{name} has {sets} against {n}.", name=who.name, sets=grouped(hand.faces), n=against)
-    choices = tuple(Choice(n, *choice) for n, choice in enumerate(_choices(roll, who), 1))
+    choices = tuple(Choice(n, *choice) for n, choice in enumerate(_choices(table, roll), 1))
     keep = Step(_("keep: {prospect}", prospect=_prospect(roll, hand)), spoken("done", "fertig"))
     return Question("roll", (who.id,), text, choices, keep, blocks=False)
 
@@ -99,14 +100,14 @@ def _bonus_die(roll: Open) -> str:
     return _("(better {better}, success {success})", better=better, success=wins)
 
 
-def outlook(table: Table, roll: Open) -> dict[int, Callable[[], str]]:
+def outlook(table: Table, roll: Open) -> Outlook:
     who = table[roll.hand.who]
-    last = len(_choices(roll, who))
+    last = len(_choices(table, roll))
     return {last: partial(_bonus_die, roll)} if who.counters.get(GOOD_JOSS.key) else {}
 
 
-def _no_roll(table: Table) -> str | None:
-    return None if open_roll(table) else _("No roll is open.")
+def _no_roll(context: CommandContext) -> str | None:
+    return None if open_roll(context.table) else _("No roll is open.")
 
 
 def _asked(context: CommandContext) -> tuple[Open, Hand, Character]:
@@ -127,7 +128,7 @@ def _moved(
     hands = (*roll.hands[: roll.asked], hand, *roll.hands[roll.asked + 1 :])
     events = [*spent, Opened(hands, roll.asked, move, river)]
     table = context.after(events).table
-    if hand.has_choices(table[hand.who]):
+    if hand.has_choices(table):
         return events
     return events + ask_from(table, hands, roll.asked + 1)
 
@@ -135,9 +136,21 @@ def _moved(
 _OPEN = ["check leila {trait} 15 = 9952"]
 
 
+class Drawing(Args):
+    faces = Text(N_("FACE ...")).or_else("")
+
+
+class Storing(Args):
+    face = Number(N_("FACE"), 0, 9)
+
+
+class Buying(Args):
+    real = Faces(N_("FACE")).or_else(None)
+
+
 @command(
     "draw ziehen",
-    Text("faces", N_("FACE ..."), optional=True),
+    Drawing,
     summary=N_("Add dice from the River to the open roll: all of them, or those named"),
     examples=[N_("draw"), N_("draw 9")],
     given=[*_OPEN, "store 9", *_OPEN],
@@ -145,26 +158,25 @@ _OPEN = ["check leila {trait} 15 = 9952"]
     quiet=True,
     unavailable=_no_roll,
 )
-def draw(context: CommandContext, faces: str | None) -> list[Event]:
+def draw(context: CommandContext, args: Drawing) -> list[Event]:
     _roll, hand, who = _asked(context)
+    held = river_of(context.table, who.id)
     if hand.stored:
         raise Refused(_("What was just stored is for a later roll. Draw first, then store."))
-    if not who.kept:
+    if not held:
         raise Refused(_("{name}'s River is empty.", name=who.name))
-    wanted = [c for c in faces or "" if c not in ", ="] or [str(face) for face in who.kept]
-    river = list(who.kept)
+    wanted = [c for c in args.faces if c not in ", ="] or [str(face) for face in held]
+    river = list(held)
     for word in wanted:
         if word not in map(str, river):
-            raise Refused(
-                _("{name}'s River holds {faces}.", name=who.name, faces=grouped(who.kept))
-            )
+            raise Refused(_("{name}'s River holds {faces}.", name=who.name, faces=grouped(held)))
         river.remove(int(word))
     return _moved(context, hand.drawing(tuple(map(int, wanted))), "draw", tuple(river))
 
 
 @command(
     "store lagern",
-    Number("face", N_("FACE"), 0, 9),
+    Storing,
     summary=N_("Put a rolled set in the River, less one die. What was there is gone"),
     examples=[N_("store 9")],
     given=_OPEN,
@@ -172,7 +184,8 @@ def draw(context: CommandContext, faces: str | None) -> list[Event]:
     quiet=True,
     unavailable=_no_roll,
 )
-def store(context: CommandContext, face: int) -> list[Event]:
+def store(context: CommandContext, args: Storing) -> list[Event]:
+    face = args.face
     _roll, hand, who = _asked(context)
     if hand.stored:
         raise Refused(_("One set of a roll can be stored, and that is done."))
@@ -187,7 +200,7 @@ def store(context: CommandContext, face: int) -> list[Event]:
 
 @command(
     "luck glück",
-    Faces("real", N_("FACE"), optional=True),
+    Buying,
     summary=N_("Buy one more die for the open roll with good Joss"),
     examples=[N_("luck"), N_("luck = 6")],
     given=["give leila good_joss", *_OPEN],
@@ -195,20 +208,21 @@ def store(context: CommandContext, face: int) -> list[Event]:
     quiet=True,
     unavailable=_no_roll,
 )
-def luck(context: CommandContext, real: str | None) -> Sequence[Event]:
+def luck(context: CommandContext, args: Buying) -> Sequence[Event]:
     _roll, hand, who = _asked(context)
     spent = counted(context, who, GOOD_JOSS.key, -1)
-    (face,) = ten_sided(1, real, context.dice, _(GOOD_JOSS.label))
+    (face,) = ten_sided(1, args.real, context.dice, _(GOOD_JOSS.label))
     return _moved(context, hand.buying(face), "luck", spent=[spent])
 
 
 @command(
     "done fertig",
+    Args,
     summary=N_("Settle the open roll and award Joss. Any other command does too, notes aside"),
     examples=[N_("done")],
     given=_OPEN,
     quiet=True,
 )
-def done(context: CommandContext) -> list[Event]:
+def done(context: CommandContext, args: Args) -> list[Event]:
     roll = open_roll(context.table)
     return ask_from(context.table, roll.hands, roll.asked + 1) if roll else []

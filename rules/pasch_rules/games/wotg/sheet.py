@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from pasch_rules.core import fields
+from pasch_rules.core.character import Character, Trait
 from pasch_rules.core.fields import Counter, Field
 from pasch_rules.core.sheet import SheetFormat, append_trait, bracketed, split_sheet
-from pasch_rules.core.table import Character, Trait
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import checked_name, same
 from pasch_rules.parsing.tokens import unquote
@@ -14,9 +13,9 @@ from pasch_rules.refusal import Refused
 from pasch_rules.text import cited
 
 RIVER = Field("river", "river", N_("River size"), bounds=(0, 20), aliases=("fluss",))
-FIELDS = (RIVER, fields.BOXES, *fields.FIELDS)
-GOOD_JOSS = Counter("good_joss", N_("good Joss"), ("gutes Joss", "good Joss"))
-BAD_JOSS = Counter("bad_joss", N_("bad Joss"), ("schlechtes Joss", "bad Joss"))
+
+GOOD_JOSS = Counter("good_joss", N_("good Joss"), ("gutes Joss", "good Joss"), listed=False)
+BAD_JOSS = Counter("bad_joss", N_("bad Joss"), ("schlechtes Joss", "bad Joss"), listed=False)
 
 
 def attributes(traits: Sequence[Trait]) -> list[Trait]:

@@ -1,0 +1,86 @@
+"""A character and their sheet. These classes are part of the save format."""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+from pasch_rules.frozen import Count, Frozen, Rank, Value, replace
+
+Side = Literal["party", "opponents"]
+SIDES: tuple[Side, Side] = ("party", "opponents")
+# The name of the first track, and in most games the only one.
+MAIN_TRACK = ""
+
+
+class Trait(Frozen, frozen=True):
+    """A trait, skill or attribute. `under` is the trait that it belongs to."""
+
+    id: int
+    name: str
+    rank: Rank
+    under: int | None = None
+
+
+class Item(Frozen, frozen=True):
+    """One line of a list on a sheet, with what it holds or what it belongs to."""
+
+    text: str
+    holds: Count | None = None
+    of: str | None = None
+
+
+class Character(Frozen, frozen=True):
+    """What all games keep. What only one feature needs is in that feature's `State`."""
+
+    id: int
+    name: str
+    side: Side
+    traits: tuple[Trait, ...] = ()
+    values: dict[str, Value] = {}
+    lists: dict[str, tuple[Item, ...]] = {}
+    counters: dict[str, Count] = {}
+    # The damage on each track that has any.
+    tracks: dict[str, Count] = {}
+    # The ids of traits that are lowered for now, once for each rank, oldest first.
+    lowered: tuple[int, ...] = ()
+    out: bool = False
+    hidden: bool = False
+    absent: bool = False
+
+    @property
+    def standing(self) -> bool:
+        return not (self.out or self.absent)
+
+    @property
+    def damage(self) -> int:
+        return self.tracks.get(MAIN_TRACK, 0)
+
+    def trait(self, trait_id: int | None) -> Trait | None:
+        return next((trait for trait in self.traits if trait.id == trait_id), None)
+
+    def rank(self, trait_id: int | None) -> int:
+        """The present rank. Without a fitting trait it is 0."""
+        trait = self.trait(trait_id)
+        return max(trait.rank - self.lowered.count(trait.id), min(trait.rank, 0)) if trait else 0
+
+    def number(self, name: str, default: int) -> int:
+        value = self.values.get(name)
+        return value if isinstance(value, int) else default
+
+    def items(self, field: str) -> tuple[Item, ...]:
+        return self.lists.get(field, ())
+
+    def texts(self, field: str) -> list[str]:
+        return [item.text for item in self.items(field)]
+
+    def with_items(self, field: str, items: Iterable[Item]) -> Self:
+        return replace(self, lists=self.lists | {field: tuple(items)})
+
+    def with_counter(self, key: str, value: int) -> Self:
+        return replace(self, counters=self.counters | {key: value})
+
+    def with_damage(self, damage: int, track: str = MAIN_TRACK) -> Self:
+        tracks = self.tracks | {track: damage}
+        return replace(self, tracks={name: points for name, points in tracks.items() if points})
+
+    def recovered(self) -> Self:
+        return replace(self, tracks={}, lowered=(), out=False)

@@ -1,0 +1,105 @@
+"""What a feature can add to a game. A subclass sets and overrides only what it needs."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+from pasch_rules.core.character import Character
+from pasch_rules.core.event import Event
+from pasch_rules.core.fields import Counter, Field
+from pasch_rules.core.house import Rule
+from pasch_rules.core.requests import Request
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import State, Table
+from pasch_rules.display.elements import Answer, Element, Json, Pair, Question, Step
+from pasch_rules.language import _
+from pasch_rules.parsing.record import CommandRecord
+from pasch_rules.text import dotted
+
+# What a command comes to: events to log, something to look at, or a job for a higher layer.
+Outcome = Sequence[Event] | Answer | Request
+# The odds of this moment under 0, and of each choice under its number. They may be slow.
+Outlook = dict[int, Callable[[], str]]
+
+
+class Reminder(NamedTuple):
+    """One part of "Last time". `key` names it in the JSON."""
+
+    key: str
+    heading: str
+    lines: Sequence[str]
+
+
+class Feature:
+    commands: Sequence[CommandRecord[Any, Outcome]] = ()
+    events: Sequence[type[Event]] = ()
+    states: Sequence[type[State]] = ()
+    rules: Sequence[Rule] = ()
+    # Our guesses that are no value to change, each a sentence.
+    guesses: Sequence[str] = ()
+    fields: Sequence[Field] = ()
+    counters: Sequence[Counter] = ()
+
+    # Play
+
+    def aftermath(self, game: Rulebook, table: Table, events: Sequence[Event]) -> Sequence[Event]:
+        """What follows from a command's events and the table as they left it."""
+        return ()
+
+    def warnings(
+        self, game: Rulebook, before: Table, after: Table, events: Sequence[Event]
+    ) -> Sequence[str]:
+        """What the GM should know about a command's events."""
+        return ()
+
+    def questions(self, table: Table) -> Sequence[Question]:
+        return ()
+
+    def settle(self, table: Table) -> Sequence[Event]:
+        """Close the questions that do not block, because the GM has moved on."""
+        return ()
+
+    def next_step(self, table: Table) -> Step | None:
+        """What Enter does when no question is open."""
+        return None
+
+    def outlook(self, table: Table) -> Outlook:
+        return {}
+
+    def carried(self, character: Character) -> Character | None:
+        """The character at the start of the next evening. None leaves them behind."""
+        return character
+
+    # Views. With `table.players` they are given the players' table, which holds no secret.
+
+    def heading(self, table: Table) -> str:
+        """Where the story stands."""
+        return ""
+
+    def status(self, table: Table) -> Sequence[str]:
+        """What must always be on screen."""
+        return ()
+
+    def active(self, table: Table) -> Collection[int]:
+        """Whom the roster marks as being in the thick of it."""
+        return ()
+
+    def badges(self, game: Rulebook, table: Table, character: Character) -> Sequence[str]:
+        return ()
+
+    def sheet_lines(self, game: Rulebook, table: Table, character: Character) -> Sequence[Element]:
+        badges = self.badges(game, table, character)
+        return [Pair(_("Status"), dotted(*badges))] if badges else []
+
+    def table_lines(self, table: Table) -> Sequence[Element]:
+        """Its lines on the page of the whole table."""
+        return ()
+
+    def reminders(self, table: Table) -> Sequence[Reminder]:
+        return ()
+
+    def report(self, game: Rulebook, table: Table) -> Json:
+        """Its keys in the table's JSON, which are English in every language."""
+        return {}
+
+    def report_character(self, game: Rulebook, table: Table, character: Character) -> Json:
+        return {}

@@ -1,0 +1,64 @@
+"""What a command asks for that needs the log, a file or the screen.
+
+The layer that has it matches on these unions, so mypy fails on a request without a handler.
+"""
+
+from collections.abc import Callable
+
+from pasch_rules.display.elements import Answer
+from pasch_rules.frozen import Frozen
+
+EXPORT_FORMATS = ("md", "html", "csv", "roster")
+
+
+class Undo(Frozen, frozen=True):
+    pass
+
+
+class Redo(Frozen, frozen=True):
+    pass
+
+
+class Show(Frozen, frozen=True):
+    who: int | None
+
+
+class Stats(Frozen, frozen=True):
+    pass
+
+
+class Import(Frozen, frozen=True):
+    file: str
+
+
+class Export(Frozen, frozen=True):
+    format: str
+    players: bool
+    file: str | None
+
+
+class NothingToDo(Frozen, frozen=True):
+    message: str
+
+
+class Slow(Frozen, frozen=True):
+    """An answer that may take a while, so that a screen works it out off the key path."""
+
+    title: str
+    work: Callable[[], Answer]
+
+
+class Replay(Frozen, frozen=True):
+    pass
+
+
+class Theme(Frozen, frozen=True):
+    name: str | None
+
+
+class Quit(Frozen, frozen=True):
+    pass
+
+
+ScreenRequest = Slow | Replay | Theme | Quit
+Request = Undo | Redo | Show | Stats | Import | Export | NothingToDo | ScreenRequest

@@ -1,0 +1,1 @@
+"""Consequences, effects and story hooks."""

@@ -1,0 +1,73 @@
+"""The contest on the table, and how many each character has been in."""
+
+from collections.abc import Collection, Iterable
+from typing import Annotated, Self
+
+from msgspec import Meta
+
+from pasch_rules import limits
+from pasch_rules.core.character import Character
+from pasch_rules.core.table import LastingState, State, Table
+from pasch_rules.frozen import Amount, Count, Frozen, replace
+
+
+class Fighter(Frozen, frozen=True):
+    who: int
+    side: Annotated[int, Meta(ge=0, lt=limits.CHARACTERS)]
+    trait: int | None = None
+    bonus: Amount = 0
+
+
+class Contest(State, frozen=True):
+    # In the order named, which is the order of the dice.
+    fighters: tuple[Fighter, ...] = ()
+    begun: bool = False
+    # Exchanges won by each side, with ties under None: all of them, and those the players saw.
+    score: dict[int | None, int] = {}
+    seen_score: dict[int | None, int] = {}
+    # None while it runs, and empty when all went out together.
+    winners: tuple[int, ...] | None = None
+    # The heroes for whom it has made a story hook.
+    hooked: tuple[int, ...] = ()
+
+    def fighter(self, who: int) -> Fighter | None:
+        return next((fighter for fighter in self.fighters if fighter.who == who), None)
+
+    def without(self, gone: Collection[int]) -> Self:
+        return replace(self, fighters=tuple(f for f in self.fighters if f.who not in gone))
+
+
+class ContestCounts(LastingState, frozen=True, tag="contests"):
+    fought: dict[int, Count] = {}
+
+    def without(self, gone: Collection[int]) -> Self:
+        return replace(self, fought={who: n for who, n in self.fought.items() if who not in gone})
+
+
+def contest_of(table: Table) -> Contest | None:
+    contest = Contest.of(table)
+    return contest if contest.begun else None
+
+
+def running(table: Table) -> Contest:
+    if (contest := contest_of(table)) is None:
+        raise LookupError("no contest is on the table")
+    return contest
+
+
+def rollers(table: Table) -> list[Fighter]:
+    """Who is still in the contest, in the order named."""
+    return [fighter for fighter in Contest.of(table).fighters if table[fighter.who].standing]
+
+
+def by_side(fighters: Iterable[Fighter]) -> dict[int, list[Fighter]]:
+    sides: dict[int, list[Fighter]] = {}
+    for fighter in sorted(fighters, key=lambda fighter: fighter.side):
+        sides.setdefault(fighter.side, []).append(fighter)
+    return sides
+
+
+def sole_opponent(table: Table, character: Character) -> tuple[int, ...]:
+    own = Contest.of(table).fighter(character.id)
+    others = tuple(fighter.who for fighter in rollers(table) if own and fighter.side != own.side)
+    return others if len(others) == 1 else ()

@@ -1,0 +1,1 @@
+"""What the GM notes, and what they tell the table."""

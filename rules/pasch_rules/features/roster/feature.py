@@ -1,0 +1,42 @@
+from collections.abc import Sequence
+
+from pasch_rules.core.character import Character
+from pasch_rules.core.feature import Feature
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Element, Json, Pair
+from pasch_rules.features.roster.commands import COMMANDS
+from pasch_rules.features.roster.events import (
+    Arrived,
+    Attendance,
+    Defected,
+    Grouped,
+    Removed,
+    Renamed,
+    Staged,
+)
+from pasch_rules.features.roster.state import RosterState
+from pasch_rules.frozen import replace
+from pasch_rules.language import _
+
+
+class Roster(Feature):
+    commands = COMMANDS
+    events = (Arrived, Removed, Attendance, Staged, Renamed, Defected, Grouped)
+    states = (RosterState,)
+
+    def carried(self, character: Character) -> Character:
+        return replace(character, absent=False)
+
+    def sheet_lines(self, game: Rulebook, table: Table, character: Character) -> Sequence[Element]:
+        groups = RosterState.of(table).groups
+        return [Pair(_("Group"), name) for name, whos in groups.items() if character.id in whos]
+
+    def report(self, game: Rulebook, table: Table) -> Json:
+        if table.players:
+            return {}
+        groups = RosterState.of(table).groups.items()
+        return {"groups": {name: [table[who].name for who in whos] for name, whos in groups}}
+
+    def report_character(self, game: Rulebook, table: Table, character: Character) -> Json:
+        return {} if table.players else {"hidden": character.hidden}

@@ -1,0 +1,61 @@
+"""Pages to read: a full sheet, the whole table, and what is open from last time."""
+
+from collections.abc import Sequence
+
+from pasch_rules.core.character import Character
+from pasch_rules.core.fields import Field
+from pasch_rules.core.game import Game
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Answer, Element, Heading, Pair
+from pasch_rules.language import _
+from pasch_rules.parsing.params import show_word
+from pasch_rules.text import dotted
+from pasch_rules.views.cards import card, heading, headline, side_name
+from pasch_rules.views.players import sheet_is_open
+
+
+def sheet_page(game: Game, table: Table, who: Character, with_side: bool = False) -> list[Element]:
+    shown = card(game, table, who)
+    left, capacity = shown.track
+    track = _("{left} of {capacity} left", left=left, capacity=capacity)
+    side = side_name(who.side) if with_side else ""
+    page: list[Element] = [Heading(dotted(who.name, track, shown.status, side))]
+    if shown.sheet:
+        page.append(Pair(_("Sheet"), shown.sheet))
+    if sheet_is_open(table, who):
+        for feature in game.own_last:
+            page += feature.sheet_lines(game, table, who)
+    for field in game.fields:
+        page += [Pair(_(field.label), line) for line in _field_lines(field, table, who)]
+    if not table.players:
+        page += [Pair(_("Warning"), warning) for warning in game.sheet_warnings(table, who)]
+    return page
+
+
+def _field_lines(field: Field, table: Table, who: Character) -> Sequence[str]:
+    if field.lines:
+        return field.lines(table, who)
+    if field.name in who.values:
+        return [show_word(who.values[field.name], field.words)]
+    return [field.show(item) for item in who.items(field.name)]
+
+
+def table_page(game: Game, table: Table) -> list[Element]:
+    page: list[Element] = [dotted(_(game.title), heading(game, table), *headline(game, table))]
+    for feature in game.features:
+        page += feature.table_lines(table)
+    if question := game.question(table):
+        page.append(question.text)
+    for who in table.side("party") + table.side("opponents"):
+        page += sheet_page(game, table, who, with_side=True)
+    return page
+
+
+def last_time(game: Game, table: Table) -> Answer:
+    reminders = [reminder for feature in game.features for reminder in feature.reminders(table)]
+    page: list[Element] = []
+    for reminder in reminders:
+        if reminder.lines:
+            page += [Heading(reminder.heading), *reminder.lines]
+    data = {reminder.key: list(reminder.lines) for reminder in reminders}
+    return Answer(_("Last time"), page or [_("Nothing is open.")], data)

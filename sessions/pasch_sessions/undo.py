@@ -1,0 +1,37 @@
+"""Undo and redo: which entry they take, and what is said about it."""
+
+from typing import NamedTuple
+
+from pasch_rules.core.carry import Carried
+from pasch_rules.core.describe import tell
+from pasch_rules.display.elements import Json
+from pasch_rules.language import _
+from pasch_rules.refusal import Refused
+from pasch_rules.text import dotted
+from pasch_sessions.log import Log, Redone, Undone
+
+
+class Rewind(NamedTuple):
+    event: Undone | Redone
+    message: str
+    result: Json
+
+
+def gist(log: Log, number: int) -> str:
+    rows = tell(log.game, log.table(number - 1), log[number].events)
+    return dotted(*(row.sentence() for row in rows[:2])) or log[number].line
+
+
+def undone(log: Log) -> Rewind:
+    tip = log.now.tip
+    if not tip or isinstance(log[tip].events[0], Carried):
+        raise Refused(_("There is nothing to undo."))
+    message = _("Undone: {what}", what=gist(log, tip))
+    return Rewind(Undone(log.earlier(tip)), message, {"undone": log[tip].line})
+
+
+def redone(log: Log) -> Rewind:
+    if not (redo := log.now.redo) or not redo[0]:
+        raise Refused(_("There is nothing to redo."))
+    message = _("Redone: {what}", what=gist(log, redo[0]))
+    return Rewind(Redone(redo[0]), message, {"redone": log[redo[0]].line})
