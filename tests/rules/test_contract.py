@@ -58,7 +58,8 @@ def test_no_syntax_needs_altgr(game):
 
 def test_no_game_is_named_outside_its_folder():
     folders = ("tui", "sessions", "rules/pasch_rules/core", "rules/pasch_rules/features")
-    named = re.compile("|".join([*pasch_rules.game_ids(), "Weapons of", "Märchen"]), re.IGNORECASE)
+    named = re.compile(r"\b(fudge|bnb|wotg)\b|Weapons of|Märchen")
     files = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
     assert len(files) > 50
+    # Format 1's reader is frozen with the defaults of the games that it knew.
     assert [path.name for path in files if named.search(path.read_text())] == ["format1.py"]

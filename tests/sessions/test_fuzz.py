@@ -178,7 +178,7 @@ def test_any_file(game, spoil):
         except Refused as refusal:
             assert one_line(refusal)
             with suppress(Refused):
-                rescued = repair(path).file.path
+                rescued = repair(path).session_file.path
                 assert Session.open(rescued).show()
                 rescued.unlink()
         else:

@@ -30,7 +30,7 @@ def test_entries_after_a_hole_are_rescued_and_the_loss_is_named(gm):
 def test_a_file_without_its_start_is_read_by_its_entries(gm):
     gm("check leila 1")
     gm.path.write_bytes(gm.path.read_bytes()[60:])
-    assert Session.open(repair(gm.path).file.path).show() == gm.table
+    assert Session.open(repair(gm.path).session_file.path).show() == gm.table
 
 
 def test_a_foreign_file_has_nothing_to_rescue(gm):
