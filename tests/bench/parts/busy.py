@@ -10,9 +10,9 @@ _TYPED = "note abcdef"
 
 
 def run():
-    rows = "".join(f"Name {n}x;Gegner;3;2;2;1;1;1;-1\n" for n in range(400))
+    rows = "".join(f"Extra{n};Gegner;3;2;2;1;1;1;-1\n" for n in range(400))
     Path("crowd.csv").write_text(f"Name;Seite;A;B;C;D;E;F;G\n{rows}")
-    for line in ("stats", "import crowd.csv", "export busy.md"):
+    for line in ("stats", "import crowd.csv", "export md busy.md"):
         with opened(copy(evening(5000).path)) as probe:
             probe.idle(0.5)
             probe.send(line, shows(f"> {line}"))

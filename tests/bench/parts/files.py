@@ -27,7 +27,7 @@ def run():
     for what, (small, large) in (("opening", opening), ("a script", running)):
         report(f"{what}, 5000 against 500: {large:.0f} / {small:.1f} ms", large / small, "x", 12)
 
-    rows = "".join(f"Name {n}x;Gegner;3;2;2;1;1;1;-1\n" for n in range(500))
+    rows = "".join(f"Extra{n};Gegner;3;2;2;1;1;1;-1\n" for n in range(500))
     Path("many.csv").write_text(f"Name;Seite;A;B;C;D;E;F;G\n{rows}")
     fresh = Path("import.json")
     took = timed(
