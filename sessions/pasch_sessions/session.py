@@ -78,7 +78,13 @@ class Session:
     def show(self, *, at: int | None = None, players: bool = False) -> dict[str, Any]:
         """The table as JSON, as the file has it now or just after entry `at`."""
         with self._lock:
-            self.file.follow()
+            log = self.log
+            try:
+                self.file.follow()
+            except Refused:
+                # A damaged file has no newer table to show, and the next `execute` reports it.
+                if self.log is not log:
+                    raise
             return queries.table_answer(self.file, at, players).data
 
     def execute(self, line: str) -> Reply:
