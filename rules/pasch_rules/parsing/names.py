@@ -15,6 +15,8 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _ALIKE = str.maketrans({"’": "'", "‘": "'", "–": "-", "−": "-", "_": " ", '"': " "})
 _WORD = re.compile(r"[0-9]+|[^\W0-9]+|\S")
 _NUMBERED = re.compile(r"(.*[^0-9 ]) ?([1-9][0-9]{0,8})")
+# Hangul's fillers and Braille's empty cell.
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
 
 EXACT, START, LOOSE = range(3)
 
@@ -100,8 +102,14 @@ def similar(typed: str, names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(keys[key] for key in get_close_matches(wanted, keys, cutoff=0.7)))
 
 
+def _is_visible(character: str) -> bool:
+    """Controls, marks and spaces show nothing on their own."""
+    is_blank = unicodedata.category(character).startswith(("Cc", "Cf", "M", "Z"))
+    return not is_blank and character not in _BLANK_LETTERS
+
+
 def checked_name(name: str) -> str:
-    if not name:
+    if not any(map(_is_visible, name)):
         raise Refused(_("The name is missing."))
     if len(name) > limits.NAME:
         raise Refused(
