@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from pasch_sessions import Session
+from pasch_sessions.scripts import run_script
 from tests.bench.evening import SIZES, evening
 from tests.bench.measure import report, shell, timed
 from tests.bench.probe import Probe, shows
@@ -18,12 +19,12 @@ def run():
         took = timed(lambda kind=kind: shell("export", paths[1], "--format", kind), 3)
         report(f"pasch export {kind}, 5000 entries", took, "ms", 2000)
 
-    def run_script(script):
+    def play(script):
         Path("script.json").unlink(missing_ok=True)
-        Session.create("script.json", seed=1).run_script(script)
+        run_script(Session.create("script.json", seed=1), script)
 
     opening = [timed(lambda p=path: Session.open(p), 15, gc.collect) for path in paths]
-    running = [timed(lambda s=script: run_script(s), 5, gc.collect) for script in scripts]
+    running = [timed(lambda s=script: play(s), 3, gc.collect) for script in scripts]
     for what, (small, large) in (("opening", opening), ("a script", running)):
         report(f"{what}, 5000 against 500: {large:.0f} / {small:.1f} ms", large / small, "x", 12)
 
