@@ -67,13 +67,14 @@ def test_the_roster_imports_back(game, language):
     use_language(language)
     gm = GM.with_samples(game)
     gm("foe 2x Bär", *(f'foe "{text}"' for text in [*NASTY, "Name", "Gegner", "3x Rat", "-"]))
+    gm('foe "7 Dwarves"', 'foe "Eel (2)"')
     gm("export roster out.csv")
     back = GM(game, "import out.csv")
 
     def sheets(table):
         return [(c["name"], c["side"], c["traits"]) for c in table["characters"]]
 
-    assert sheets(back.table) == sheets(gm.table) and len(back.names) == 9 + len(NASTY)
+    assert sheets(back.table) == sheets(gm.table) and len(back.names) == 11 + len(NASTY)
 
 
 def test_the_table_exports_without_overwriting(gm):

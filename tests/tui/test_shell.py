@@ -142,7 +142,7 @@ def imported_by(*words):
 def test_commands_without_a_screen_load_nothing_heavy(gm, words):
     modules = imported_by(*words.split())
     assert "click" in modules
-    assert not modules & {"textual", "icepool", "openpyxl", "charset_normalizer", "jinja2"}
+    assert not modules & {"textual", "icepool", "openpyxl", "bs4", "jinja2"}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pasch_rules.features.chapters.state import ChapterState
-from pasch_rules.features.roster.commands import COPIES
+from pasch_rules.features.roster.counts import counted
 from pasch_rules.language import _, spoken
 from pasch_rules.parsing.params import show_word
 from pasch_rules.parsing.tokens import quote
@@ -52,5 +52,5 @@ def roster_rows(log_view: LogView) -> Iterator[list[object]]:
     for who in everyone:
         values = [show_word(who.values.get(field.name, ""), field.words) for field in fields]
         # Without its quotes, such a name would come back as several copies.
-        name = quote(who.name, " ") if COPIES.match(who.name) else who.name
+        name = quote(who.name, who.name) if counted(who.name) else who.name
         yield [name, side_name(who.side), game.sheet.write(who, whole=True), *values]

@@ -79,15 +79,6 @@ def read_whole(path: Path, most: int, advice: str = "") -> tuple[bytes, Signatur
         raise unreadable(path, error) from None
 
 
-def decoded(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None:
-        raise Refused(_("{file} is no text in UTF-8, UTF-16 or Windows-1252.", file=name))
-    return str(match)
-
-
 def _beside(path: Path, ending: str) -> Path:
     return path.with_name(f".{path.name}.{ending}")
 

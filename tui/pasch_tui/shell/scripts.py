@@ -10,6 +10,7 @@ import click
 from pasch_rules import Refused, limits
 from pasch_rules.language import _
 from pasch_rules.text import clean
+from pasch_sessions.decoding import decoded
 from pasch_sessions.reply import Reply
 from pasch_sessions.scripts import is_command, run_script
 from pasch_sessions.session import Session
@@ -111,7 +112,7 @@ def run(
         table = Session(book_for(session, game, earlier), seed)
         if script is None or str(script) == "-":
             sys.exit(0 if _from_input(table, as_json) else 1)
-        text = files.decoded(files.read_whole(script, limits.SCRIPT_BYTES)[0], script.name)
+        text = decoded(files.read_whole(script, limits.SCRIPT_BYTES)[0], script.name)
         gc.freeze()
         gc.enable()
         replies = run_script(table, text, _progress)
