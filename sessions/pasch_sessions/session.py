@@ -27,7 +27,7 @@ from pasch_rules.features.rolls.last_roll import LastRoll
 from pasch_rules.games import DEFAULT_GAME
 from pasch_rules.language import _
 from pasch_rules.refusal import Refused
-from pasch_rules.text import clean, listing
+from pasch_rules.text import clean
 from pasch_sessions import queries
 from pasch_sessions.log import Entry, Log, Undone
 from pasch_sessions.reply import Reply
@@ -184,10 +184,10 @@ class Session:
     def _import(self, line: str, parsed: ParsedCommand, file: str, pasted: str | None) -> Reply:
         from pasch_sessions.importing import imported
 
-        arrived, remarks = imported(parsed.context, file, pasted)
-        names = [character.name for character in arrived.characters]
-        message = " ".join([_("Imported {names}.", names=listing(names)), *remarks])
-        return self.enter(line, concluded(parsed, [arrived]), message, {"imported": names})
+        events, message, result = imported(parsed.context, self.log, file, pasted)
+        if not events:
+            return Reply({"entry": None, "message": message} | result, message=message)
+        return self.enter(line, concluded(parsed, events), message, result)
 
     def _export(self, request: requests.Export) -> Reply:
         from pasch_sessions.export import export_from_table

@@ -223,6 +223,17 @@ CASES = {
         "# Session 4\nWe meet at 8\n## Mill\nRoom 3\n## Cellar\nBarrels 4\n## Cast\n- Ann: Mut +2",
         "Ann: Mut +2",
     ),
+    "tables without a name column": (
+        "fudge",
+        "| | |\n|-|-|\n| Ann | Mut +2, Witz +1 |\n\n| Bo | |\n|-|-|\n| Mut | +1 |\n\n"
+        "## 3. Cy\n| Rank | Traits |\n|-|-|\n| +2 | Knots, Stars |",
+        "Ann: Mut +2, Witz +1 / Bo: Mut +1 / Cy: Knots +2, Stars +2",
+    ),
+    "remarks among foes": (
+        "fudge",
+        "## NPCs\nMotiv: Hunger\n- Trine: nervous\n- Nix: Dungeon Master (+1)\nRule: Swimming -1",
+        "!Nix: Dungeon Master +1",
+    ),
     "rank first": (
         "fudge",
         "Ann: +3 Sailing, Good Ink\nBo: +3: Sailing; +2: Knots, Stars",

@@ -1,29 +1,47 @@
 """Characters as people keep them: in notes, CSV, TSV or a workbook. All come in, or none."""
 
 import re
+from typing import NamedTuple
 
 from pasch_rules import Refused, limits
+from pasch_rules.core.event import Event
 from pasch_rules.core.game import CommandContext
-from pasch_rules.features.roster.arrivals import arrive
-from pasch_rules.features.roster.events import Arrived
+from pasch_rules.display.elements import Json
 from pasch_rules.language import _
 from pasch_rules.text import cited
 from pasch_sessions.decoding import decoded
 from pasch_sessions.importing import cast, columns, grids, outline
+from pasch_sessions.importing.known import changes
 from pasch_sessions.importing.roster import Roster, at_line
 from pasch_sessions.importing.vocabulary import side_of_heading
+from pasch_sessions.log import Log
 from pasch_sessions.storage import files
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*(?:\[\s*)?"')
 _OTHER_FORMATS = {".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pages", ".rtf", ".pdf"}
 
 
-def imported(
-    context: CommandContext, file: str, pasted: str | None = None
-) -> tuple[Arrived, list[str]]:
-    """Who comes in, and what the GM should know about how the file was read."""
+class Import(NamedTuple):
+    events: list[Event]
+    message: str
+    result: Json
+
+
+def imported(context: CommandContext, log: Log, file: str, pasted: str | None = None) -> Import:
+    """Who comes in or changes, and what the GM should know about how the file was read."""
     roster = read_roster(context, file, pasted)
-    return arrive(context, roster.drafts()), roster.remarks()
+    found = changes(context, log, roster.drafts())
+    left_out = [
+        {"line": line.number, "text": line.text} | ({"sheet": line.sheet} if line.sheet else {})
+        for line in sorted(roster.left_out, key=lambda line: (line.sheet, line.number))
+    ]
+    result = {
+        "imported": found.arrived,
+        "updated": found.updated,
+        "unchanged": found.unchanged,
+        "left_out": left_out,
+    }
+    return Import(found.events, " ".join([*found.sentences(), *roster.remarks()]), result)
 
 
 def read_roster(context: CommandContext, file: str, pasted: str | None = None) -> Roster:

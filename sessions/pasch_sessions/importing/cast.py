@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pasch_rules import Refused
 from pasch_rules.core.character import Character, Side
 from pasch_rules.core.game import Game
+from pasch_rules.core.sheet import split_sheet
 from pasch_rules.features.roster.arrivals import Draft
 from pasch_rules.features.roster.counts import counted
 from pasch_rules.language import _
 from pasch_rules.text import cited
 from pasch_sessions.importing import columns, outline, shapes, vocabulary
-from pasch_sessions.importing.entries import Entry
+from pasch_sessions.importing.entries import Entry, can_be_a_name
 from pasch_sessions.importing.grids import Row
 from pasch_sessions.importing.notes import Notes, is_plain
 from pasch_sessions.importing.outline import Grid
@@ -57,7 +58,7 @@ def _joins_a_sheet(roster: Roster, grid: Grid, owner: Entry | None, side: Side |
     rows = _filled(grid)
     if not rows or not owner or not owner.name or owner.aside or shapes.is_random(rows[0][1]):
         return not rows
-    if (cells := shapes.one_sheet(roster.traits, rows)) is None:
+    if (cells := shapes.one_sheet(roster.traits, rows, owner.name)) is None:
         return False
     ranks = []
     for number, trait, rank in cells:
@@ -65,7 +66,7 @@ def _joins_a_sheet(roster: Roster, grid: Grid, owner: Entry | None, side: Side |
             if is_among(trait, vocabulary.FACTS) or not trait:
                 roster.left_out.append(LeftOut(number, f"{trait} {rank}"))
             elif rank not in shapes.NOTHING and not owner.add_detail(roster, trait, rank):
-                ranks.append((trait, roster.traits.read_rank(rank)))
+                ranks += [(one, roster.traits.read_rank(rank)) for one in split_sheet(trait)]
         except Refused as refusal:
             roster.left_out.append(LeftOut(number, trait, f"{trait}: {refusal}"))
             owner.broken = True
@@ -95,7 +96,7 @@ def _take_from_a_subtitle(entry: Entry) -> None:
 def _is_sure(roster: Roster, one: Entry | tuple[Grid, Entry | None, Side | None]) -> bool:
     if not isinstance(one, Entry):
         grid, above, side = one
-        rows = _with_names(_filled(grid))
+        rows = _with_names(roster, _filled(grid))
         if shapes.column_of(rows[0][1], NAME) is None or (above and above.aside):
             return False
         roles = columns.roles_of(roster, rows)
@@ -138,9 +139,29 @@ def _character(roster: Roster, entry: Entry, has_sides: bool, alone: bool) -> No
         roster.left_out.append(LeftOut(line.number, line.text))
 
 
-def _with_names(rows: list[Row]) -> list[Row]:
-    """A first column that is headed `Foe` or `Hero` has the names."""
+def _is_signed_sheet(roster: Roster, text: str) -> bool:
+    return is_signed(text) and roster.traits.rank(text) is None and roster.traits.is_sheet(text)
+
+
+def _with_names(roster: Roster, rows: list[Row]) -> list[Row]:
+    """The table under a header that says which column has the names, if one has."""
     number, header = rows[0]
+    pairs = all(len(cells) == 2 for _number, cells in rows)
+    if pairs and all(_is_signed_sheet(roster, cells[1]) for _number, cells in rows):
+        return [(number, ["Name", "Sheet"]), *rows]
+    titled = (
+        pairs
+        and not header[1]
+        and not vocabulary.side_named(header[0])
+        and can_be_a_name(header[0])
+    )
+    if (
+        titled
+        and not is_among(header[0], NAME)
+        and rows[1:]
+        and all(is_signed(c[1]) for _n, c in rows[1:])
+    ):
+        return [(number, ["Name", "Trait", "Rank"]), *((n, [header[0], *c]) for n, c in rows[1:])]
     if shapes.column_of(header, NAME) is None and vocabulary.side_named(header[0]):
         return [(number, ["Name", *header[1:]]), *rows[1:]]
     return shapes.turned(rows)
@@ -155,9 +176,9 @@ def _table(
     alone: bool,
 ) -> None:
     written = _filled(grid)
-    rows = _with_names(written)
+    rows = _with_names(roster, written)
     named = shapes.column_of(rows[0][1], NAME) is not None and not (above and above.aside)
-    if shapes.column_of(written[0][1], NAME) is None:
+    if shapes.column_of(written[0][1], NAME) is None and len(rows) == len(written):
         side = side or vocabulary.side_named(written[0][1][0])
     if not named or not (alone or _is_sure(roster, (grid, above, side))):
         columns.leave_out(roster, written)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pasch_rules import Refused, limits
 from pasch_rules.core.character import Side
 from pasch_rules.core.fields import Field
+from pasch_rules.core.sheet import split_sheet
 from pasch_rules.features.roster.arrivals import Draft
 from pasch_rules.features.roster.commands import copies_in
 from pasch_rules.features.sheets.items import NOTE
@@ -107,8 +108,9 @@ def _read_rows(roster: Roster, rows: list[Row], side: Side | None, sheet: str) -
     if roles.count("name") > 1 or roles.count("side") > 1:
         raise Refused(_("Two columns give the name, or two the side. Keep one."))
     by_trait = shapes.trait_columns(header)
-    # `Skills` beside `Level` holds whole sheets.
-    if by_trait and any(roster.traits.maybe(cell(cells, by_trait[0])) for _n, cells in rows[1:]):
+    # `Skills` beside `Level` may hold whole sheets, or ranks.
+    named = [cell(cells, by_trait[0]) for _n, cells in rows[1:]] if by_trait else []
+    if any(roster.traits.maybe(text) or whole_number(text) is not None for text in named):
         by_trait = None
     found: list[_Written] = []
     for number, cells in rows[1:]:
@@ -118,7 +120,7 @@ def _read_rows(roster: Roster, rows: list[Row], side: Side | None, sheet: str) -
             if text not in NOTHING and i not in (by_trait or ())
         ]
         if by_trait and (trait := shapes.trait_in(cells, by_trait, roster.traits.nests))[0]:
-            filled.append(("trait", *trait))
+            filled += [("trait", one, trait[1]) for one in split_sheet(trait[0])]
         name, place = cell(cells, roles.index("name")), _("Row {n}: ", n=number)
         goes_on = isinstance(name, Merged) or (by_trait and found and name in {"", found[-1].name})
         alone = filled[0][2] if len(filled) == 1 and name in {"", filled[0][2]} else ""

@@ -83,7 +83,7 @@ class Notes:
         self._level = line.level
         if line.level <= self._side_level:
             self._side = self._outermost
-        label, rest = labelled(line.text) or ("", line.text)
+        label, rest = labelled(line.text) or ("", re.sub(r"^[0-9]{1,2}[.)] ", "", line.text))
         if (
             label
             and can_be_a_name(label)
@@ -143,7 +143,7 @@ class Notes:
             self._name(line._replace(kind="text", source=f"**{rest}**"), rest)
         elif owner and rest and owner.add_detail(self.roster, label, rest):
             owner.take(line)
-        elif rest and (is_among(label, ASIDES) or (is_among(label, FACTS) and not is_signed(rest))):
+        elif rest and self._is_aside(label, rest):
             self._leave_out(line)
         elif owner and is_among(text, vocabulary.SHEET):
             owner.take(line)
@@ -160,6 +160,13 @@ class Notes:
             self._labelled(line, label, rest, owner)
         else:
             self._unlabelled(line, text, owner)
+
+    def _is_aside(self, label: str, rest: str) -> bool:
+        """A foe may be called Time or Weather, if a clear sheet follows."""
+        if not is_among(label, FACTS):
+            return is_among(label, ASIDES)
+        several = self._side and not vocabulary.side_named(label) and self.reader.maybe(rest)[1:]
+        return not (is_signed(rest) or several)
 
     def _is_counted(self, line: Line, owner: Entry | None) -> bool:
         """Below a name, `Fencing (2)` is a trait."""
@@ -200,8 +207,13 @@ class Notes:
         if is_prose(rest) or (owner and owner.traits):
             return False
         previous = self.found[-1] if self.found else None
-        in_a_roster = self._side or (isinstance(previous, Entry) and previous.inline)
-        return bool(in_a_roster) and (is_signed(rest) or len(rest.split()) < 3)
+        in_a_row = (
+            isinstance(previous, Entry) and previous.inline and previous.line.kind == line.kind
+        )
+        if is_signed(rest) or rest.isdigit():
+            return bool(self._side) or (in_a_row and self.reader.rank(rest) is None)
+        listed = in_a_row or bool(self._side and line.kind == "item")
+        return listed and len(rest.split()) < 3 and not rest[0].islower()
 
     def _unlabelled(self, line: Line, text: str, owner: Entry | None) -> None:
         ranked = self.reader.has_a_trait(text)

@@ -2,6 +2,7 @@
 
 from pasch_rules import Refused, limits
 from pasch_rules.language import _
+from pasch_rules.parsing.names import same
 from pasch_rules.text import cited
 from pasch_sessions.importing import vocabulary
 from pasch_sessions.importing.grids import Row
@@ -60,14 +61,17 @@ def trait_in(
     return (f"{trait} ({under})" if nests and under not in NOTHING else trait), rank
 
 
-def one_sheet(reader: TraitReader, rows: list[Row]) -> list[tuple[int, str, str]] | None:
+def one_sheet(
+    reader: TraitReader, rows: list[Row], owner: str
+) -> list[tuple[int, str, str]] | None:
     """The row, trait and rank of each entry of a table that is one character's sheet."""
     header = rows[0][1]
     filled = [[text for text in cells if text] for _number, cells in rows]
     columns = trait_columns(header)
     if columns and column_of(header, NAME) is None:
         return [(number, *trait_in(cells, columns, reader.nests)) for number, cells in rows[1:]]
-    if len(filled[0]) == 2 and is_among(filled[0][0], NAME) and is_among(filled[0][1], RANK):
+    above_ranks = is_among(filled[0][-1], RANK) or same(filled[0][-1], owner)
+    if len(filled[0]) == 2 and is_among(filled[0][0], NAME) and above_ranks:
         return [
             (n, cell(c, 0), cell(c, 1)) for (n, _c), c in zip(rows[1:], filled[1:], strict=True)
         ]

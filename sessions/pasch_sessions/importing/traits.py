@@ -14,8 +14,9 @@ _SIGNED = re.compile(r"(?<![\w+\-−–])[+\-−–][0-9]")
 _DASHED = re.compile(r"(.+?) (?:[-–—]|\.{3,}|…) (.+)")
 # No trait's name ends like this: `we meet at 8`, `they get +1`.
 _MID_SENTENCE = re.compile(
-    r"(?:^| )(?:at|in|on|of|to|by|for|with|is|are|was|has|have|gets?|gives?|about|and|or|the|a|"
-    r"um|am|im|von|bis|ist|sind|hat|haben|gibt|bekommt|bekommen|etwa|und|oder)$"
+    r"(?:^| )(?:at|in|on|of|to|by|for|with|is|are|was|has|have|gets?|gives?|rolls|takes|"
+    r"about|and|or|the|a|um|am|im|von|bis|ist|sind|hat|haben|gibt|"
+    r"bekommt|bekommen|würfeln|etwa|und|oder)$"
 )
 
 
@@ -27,17 +28,16 @@ class TraitReader:
         # Whether this game's traits hold further traits in brackets.
         self.nests = len(self.maybe("A 1 (B 1)", rewrite=False)) == 2
 
-    def _is_word(self, text: str) -> bool:
-        return self.sheet.rank_word(text) is not None or is_among(text, LADDER)
-
     def rank(self, text: str) -> int | None:
         """Also of `Good (+3)` and `+3 (Good)`. Ladders differ, so the number counts."""
         if (rank := self.sheet.rank(text)) is not None or len(text) > limits.NAME:
             return rank
         both = re.fullmatch(r"(\D*?)([+\-−–]?[0-9]+)(\D*)", text)
-        if both and self._is_word((both[1] + both[3]).strip(" (),/=")):
-            return whole_number(both[2])
-        return None
+        if not both:
+            return None
+        word, rank = (both[1] + both[3]).strip(" (),/="), whole_number(both[2])
+        # In `Dungeon Master (+1)`, Master is part of the name.
+        return rank if is_among(word, LADDER) or self.sheet.rank_word(word) == rank else None
 
     def read_rank(self, text: str) -> int:
         rank = self.rank(text)
@@ -102,7 +102,11 @@ class TraitReader:
             if self.maybe(name, rewrite=False) or (not colon and self.maybe(part, rewrite=False)):
                 return None
             # `20 gold` and `good friends` are no traits.
-            likely = name[0].isupper() and (among_others or not rank_text.isdigit()) and rank < 10
+            likely = (
+                name[0].isupper()
+                and (among_others or not rank_text.isdigit() or not rank)
+                and rank < 10
+            )
             return (name, rank) if colon or is_signed(rank_text) or likely else None
         return None
 

@@ -35,6 +35,7 @@ NOTES = SUMS | words(
 ASIDES = words(
     "clue, clues, loot, treasures, rewards, reward, note, notes, gm notes, tactics, items, gear,"
     "equipment, inventory, places, locations, rumours, rumors, secrets, hooks, recap, summary,"
+    "rule, reminder, remember, regel, achtung,"
     "todo, to do, rules, house rules, clocks, background, backstory, description, read aloud,"
     "hinweis, hinweise, spuren, beute, schätze, belohnung, notiz, notizen, taktik, gegenstände,"
     "ausrüstung, inventar, orte, gerüchte, geheimnisse, rückblick, zusammenfassung, regeln,"
@@ -58,6 +59,8 @@ MONTHS = words(
 # Fudge's and Fate's ladders, whose words stand beside a number in many notes.
 LADDER = words(
     "terrible, mediocre, fair, great, superb, fantastic, epic, legendary, very poor, bad,"
+    "poor, average, normal, good, very good, excellent, schlecht, durchschnittlich, gut, sehr gut,"
+    "ausgezeichnet,"
     "miserabel, fürchterlich, schwach, mäßig, mittelmäßig, ordentlich, großartig, hervorragend,"
     "fantastisch, episch, legendär"
 )

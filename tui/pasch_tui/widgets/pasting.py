@@ -6,6 +6,7 @@ from pasch_rules.core.game import Game
 from pasch_sessions.scripts import is_command
 
 _NAME_FIRST = re.compile(r"[^ ]*[:,;\t]")
+_SHEET_MARK = re.compile(r"[:,;\t|]|(?:^|[ (])[+\-−][0-9]|^[-*] .* [0-9]+$")
 
 
 def pasted_lines(text: str) -> list[str]:
@@ -19,4 +20,4 @@ def is_roster(game: Game, lines: list[str]) -> bool:
         for line in said
         if line
     )
-    return 2 * commands < len(said) and any(re.search(r"[:,;\t|]", line) for line in said)
+    return 2 * commands < len(said) and any(_SHEET_MARK.search(line) for line in said)

@@ -1,6 +1,13 @@
-"""How notes say that there are several of a foe: `3x Wolf`, `3 Wolves`, `Wolf x3`, `Wolf (3)`."""
+"""Several of one foe, and how notes count them: `3x Wolf`, `3 Wolves`, `Wolf x3`, `Wolf (3)`."""
 
 import re
+from collections.abc import Sequence
+
+from pasch_rules.core.character import Character
+from pasch_rules.core.table import Table
+from pasch_rules.language import ngettext
+from pasch_rules.parsing.names import numbered
+from pasch_rules.text import listing
 
 _COUNTS = [
     re.compile(pattern, re.IGNORECASE)
@@ -20,3 +27,19 @@ def counted(text: str) -> tuple[str, str] | None:
         if match := pattern.fullmatch(text):
             return match["name"].strip(), match["count"]
     return None
+
+
+def copy_notices(before: Table, newcomers: Sequence[Character]) -> list[str]:
+    """Says that a foe of this name was there already, and has not been changed."""
+    stems = {numbered(who.name)[0] for who in before.side("opponents")} if newcomers else set()
+    names = [w.name for w in newcomers if w.side == "opponents" and numbered(w.name)[0] in stems]
+    if not names:
+        return []
+    return [
+        ngettext(
+            "{names} is a further copy of a foe that is at the table already.",
+            "{names} are further copies of a foe that is at the table already.",
+            len(names),
+            names=listing(names),
+        )
+    ]

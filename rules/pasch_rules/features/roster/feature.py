@@ -1,11 +1,13 @@
 from collections.abc import Sequence
 
 from pasch_rules.core.character import Character
+from pasch_rules.core.event import Event
 from pasch_rules.core.feature import Feature
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Element, Json, Pair
 from pasch_rules.features.roster.commands import COMMANDS
+from pasch_rules.features.roster.counts import copy_notices
 from pasch_rules.features.roster.events import (
     Arrived,
     Attendance,
@@ -27,6 +29,12 @@ class Roster(Feature):
 
     def carried(self, character: Character) -> Character:
         return replace(character, absent=False)
+
+    def warnings(
+        self, game: Rulebook, before: Table, after: Table, events: Sequence[Event]
+    ) -> Sequence[str]:
+        new = [who for event in events if isinstance(event, Arrived) for who in event.characters]
+        return copy_notices(before, new)
 
     def sheet_lines(self, game: Rulebook, table: Table, character: Character) -> Sequence[Element]:
         groups = RosterState.of(table).groups

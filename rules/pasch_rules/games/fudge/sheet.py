@@ -8,7 +8,7 @@ from pasch_rules.core.character import Character, Trait
 from pasch_rules.core.sheet import SheetFormat
 from pasch_rules.display.elements import Skill, Track
 from pasch_rules.language import N_, _
-from pasch_rules.parsing.names import checked_name, spellings
+from pasch_rules.parsing.names import checked_name, is_one_of, spellings
 from pasch_rules.parsing.tokens import unquote
 from pasch_rules.text import signed
 
@@ -22,6 +22,16 @@ _LADDER = {
 _RANKS = {
     key: rank for rank, words in _LADDER.items() for word in words for key in spellings(word)[:2]
 }
+_ADJECTIVES = (
+    "poor",
+    "good",
+    "very good",
+    "excellent",
+    "schlecht",
+    "gut",
+    "sehr gut",
+    "ausgezeichnet",
+)
 # English first, German last.
 DIFFICULTIES = {
     0: ("normal",),
@@ -55,6 +65,12 @@ def build_warnings(character: Character) -> list[str]:
     ]
 
 
+def _is_beside(word: str, rank: int) -> bool:
+    """Ladders differ, so Good may stand beside any number. Master may also end a trait's name."""
+    own = _RANKS.get(spellings(word)[0])
+    return own == rank or (own is not None and is_one_of(word, _ADJECTIVES))
+
+
 class FudgeSheet(SheetFormat):
     sample = N_("Riding +3, Wits +2, Song +2, Luck +1, Charm +1, Herbs +1, Vanity -1")
     sample_trait = N_("Wits")
@@ -70,7 +86,14 @@ class FudgeSheet(SheetFormat):
         if weakness := _WEAKNESS.fullmatch(part):
             name = re.sub(r"\s*\(?[-−–]1\)?$", "", weakness[1])
             return checked_name(unquote(name)), -1
-        return super().read_part(part)
+        name, rank = super().read_part(part)
+        # In `Rowing Good (+1)`, the word is no part of the name.
+        if part.endswith(")") and '"' not in part and part[-2].isdigit():
+            words = name.split()
+            for n in (2, 1):
+                if len(words) > n and _is_beside(" ".join(words[-n:]), rank):
+                    return " ".join(words[:-n]).rstrip(":"), rank
+        return name, rank
 
     def skills(self, character: Character) -> Sequence[Skill]:
         numbers = {trait.id: number for number, trait in enumerate(strengths(character), 1)}

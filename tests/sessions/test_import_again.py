@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import pytest
+
+from tests.support import GAMES, GM
+
+NOTES = "Party\nAnn: Mut +2, Witz +1\nFoes\nStork: Beak +3, Legs +1\n2x Crow: Peck +1\n"
+EVERYONE = ["Ann", "Stork", "Crow 1", "Crow 2"]
+
+
+def again(gm, text=NOTES, command="import"):
+    Path("a.txt").write_text(text)
+    return gm(f"{command} a.txt")
+
+
+@pytest.fixture
+def gm():
+    gm = GM()
+    again(gm)
+    return gm
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_same_file_changes_nothing(game):
+    gm = GM(game)
+    text = gm.session.game.with_samples("Party\nAnn: {sheet}\nFoes\n- Rat: {sheet}\n- Rat\n")
+    again(gm, text)
+    gm("hurt ann 1")
+    before, reply = gm.table, again(gm, text)
+    assert (reply["entry"], reply["unchanged"]) == (None, ["Ann", "Rat", "Rat 2"])
+    assert "foe NAME adds a copy" in reply["message"]
+    assert gm.table == before
+
+
+def test_a_changed_sheet_is_named_and_keeps_its_damage(gm):
+    gm("hurt stork 1", "damage beak")
+    before = gm.table["characters"]
+    reply = again(gm, NOTES.replace("Beak +3, Legs +1", "Wings +1, Beak +4"))
+    assert reply["updated"] == ["Stork"] and "Sheet updated: Stork." in reply["message"]
+    assert (gm["Stork"]["traits"], gm["Stork"]["damage"]) == ({"Wings": 1, "Beak": 3}, 1)
+    gm("undo")
+    assert gm.table["characters"] == before
+
+
+def test_a_lowered_rank_holds_no_more_damage_than_it_can(gm):
+    gm("hurt stork 1", "damage beak", "hurt stork 1", "damage beak")
+    again(gm, NOTES.replace("Beak +3", "Beak +1"))
+    assert (gm["Stork"]["traits"], gm["Stork"]["damage"]) == ({"Beak": 0, "Legs": 1}, 1)
+
+
+def test_changes_at_the_table_stay_until_the_file_changes(gm):
+    gm("set ann mut 3", "rename stork: Adebar", "remove crow 1", "set crow side party")
+    assert again(gm)["entry"] is None
+    assert (gm.names, gm["Ann"]["traits"]["Mut"]) == (["Ann", "Adebar", "Crow 2"], 3)
+    for rank in (1, 2):
+        again(gm, NOTES.replace("Mut +2", f"Mut +{rank}"))
+        assert gm["Ann"]["traits"]["Mut"] == rank
+
+
+def test_only_the_missing_come_in(gm):
+    reply = again(gm, NOTES.replace("2x", "3x").replace("Stork", "2x Stork") + "Eel: Slip +1")
+    assert reply["imported"] == ["Stork 2", "Crow 3", "Eel"]
+
+
+def test_foes_that_are_all_gone_come_again_once(gm):
+    gm("remove all crow", "remove stork")
+    assert again(gm)["imported"] == ["Stork 2", "Crow 3", "Crow 4"]
+    assert again(gm)["imported"] == []
+
+
+def test_a_foe_does_not_overwrite_a_hero(gm):
+    Path("b.txt").write_text("Foes\nAnn: Bite +1")
+    assert "Line 2: The name Ann is taken" in gm.refused("import b.txt")
+
+
+def test_fields_and_notes_follow_the_file():
+    gm = GM("bnb")
+    for row in ("Ida,1,Kim,2", "Ida,4,Lu,2"):
+        again(gm, f"Name,Reputation,Player,Fechten\n{row}\n")
+    assert gm["Ida"]["sheet"] == {"reputation": 4, "note": ["Player: Lu"]}
+
+
+def test_the_players_learn_nothing_of_a_hidden_foes_new_sheet():
+    gm = GM()
+    again(gm, command="secret import")
+    again(gm, NOTES.replace("Beak", "Dagger"), "secret import")
+    assert gm["Stork"]["hidden"] and gm.session.log.entries[-1].audience == "gm"
+
+
+def test_foe_adds_a_copy_and_says_so(gm):
+    assert "Stork 2 is a further copy" in gm("foe Stork")["warnings"][0]
+    assert "warnings" not in gm("foe Eel: Rowing Good (+3), Dungeon Master (+1)")
+    assert gm.names == [*EVERYONE, "Stork 2", "Eel"]
+    assert gm["Eel"]["traits"] == {"Rowing": 3, "Dungeon Master": 1}
+
+
+def test_the_result_lists_the_lines_left_out():
+    reply = again(GM(), "Date: May 1\n" + NOTES)
+    assert reply["left_out"] == [{"line": 1, "text": "Date: May 1"}]
