@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from pasch_rules.core.describe import in_context
-from pasch_rules.core.event import Event, EventContext
+from pasch_rules.core.event import Event, EventContext, in_context
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 from pasch_rules.views.players import players_table

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, assert_never
 
 from pasch_rules import limits
 from pasch_rules.core import requests
-from pasch_rules.core.describe import tell
+from pasch_rules.core.event import tell
 from pasch_rules.core.game import CommandContext, Game
 from pasch_rules.core.interpreter import (
     Decision,

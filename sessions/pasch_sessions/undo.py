@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pasch_rules.core.carry import Carried
-from pasch_rules.core.describe import tell
+from pasch_rules.core.event import tell
 from pasch_rules.display.elements import Json
 from pasch_rules.language import _
 from pasch_rules.refusal import Refused

@@ -1,6 +1,6 @@
 """Events hold outcomes, so applying one rolls no die. Tags and fields are the save format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple, Self
 
 from pasch_rules.core.character import Character
@@ -102,3 +102,22 @@ def applied(table: Table, events: Iterable[Event]) -> Table:
     for event in events:
         table = event.apply(table)
     return table
+
+
+def in_context(
+    game: Rulebook, table: Table, events: Iterable[Event], players: bool = False
+) -> Iterator[tuple[Event, EventContext]]:
+    """Each event that this audience may know of, with the table around it."""
+    for event in events:
+        context = EventContext(game, table, event.apply(table), players)
+        if seen := event.public(context) if players else event:
+            yield seen, context
+        table = context.after
+
+
+def tell(game: Rulebook, table: Table, events: Iterable[Event], players: bool = False) -> list[Row]:
+    return [
+        row
+        for event, context in in_context(game, table, events, players)
+        for row in event.tell(context)
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from pasch_rules.core.describe import tell
+from pasch_rules.core.event import tell
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.interpreter import Decision, ParsedCommand, concluded, parse, why_not
 from pasch_rules.core.requests import Request

@@ -4,7 +4,7 @@ from random import Random
 
 import click
 
-from pasch_rules.core.describe import tell
+from pasch_rules.core.event import tell
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.interpreter import Decision, Requested, checked_line, decide
 from pasch_rules.core.requests import Slow
