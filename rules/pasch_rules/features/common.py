@@ -2,6 +2,7 @@
 
 from pasch_rules.core.feature import Feature
 from pasch_rules.features.chapters.feature import Chapters
+from pasch_rules.features.checks.feature import Checks
 from pasch_rules.features.consequences.feature import Consequences
 from pasch_rules.features.counters.feature import Counters
 from pasch_rules.features.house_rules.feature import HouseRules
@@ -14,6 +15,7 @@ from pasch_rules.features.sheets.feature import Sheets
 COMMON: tuple[Feature, ...] = (
     Chapters(),
     Rolls(),
+    Checks(),
     Narration(),
     Counters(),
     Roster(),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from pasch_rules.core.character import SIDES, Side
 from pasch_rules.core.command import Handler, command
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import Command, CommandContext
@@ -104,15 +105,23 @@ def _preview_exchange(context: CommandContext, args: Args) -> str:
 
 
 def recovery_rule(default: str) -> Rule:
-    summary = N_("Whether end clears the damage of those who took part in a contest")
-    return Rule("recovery", "erholung", default, summary, words=ON_OFF)
+    summary = N_("Whose damage end clears: that of all who took part, only the heroes', or none")
+    words = (*ON_OFF, ("heroes", "helden", "party"))
+    return Rule("recovery", "erholung", default, summary, words=words)
+
+
+def recovering(recovery: Rule, table: Table) -> Sequence[Side]:
+    """The sides whose damage `end` clears."""
+    if recovery.of(table) == "heroes":
+        return ("party",)
+    return SIDES if recovery.of(table) == "on" else ()
 
 
 def end_command(recovery: Rule, also_ends: Callable[[Table], object] | None = None) -> Command:
     """`also_ends` says whether the game has something of its own for `end` to close."""
 
     def ended(table: Table) -> Ended:
-        return ending(table, recovery.of(table) == "on")
+        return ending(table, recovering(recovery, table))
 
     def unavailable(context: CommandContext) -> str | None:
         if ended(context.table).recovered or (also_ends and also_ends(context.table)):

@@ -1,20 +1,19 @@
 """Who lines up, and whose dice are whose."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from pasch_rules.core.character import SIDES, Character
+from pasch_rules.core.character import SIDES, Character, Side
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
+from pasch_rules.features.checks.real_dice import dice_of_each
 from pasch_rules.features.contests.events import Ended, Engaged, versus
 from pasch_rules.features.contests.state import Fighter, by_side, contest_of, rollers
-from pasch_rules.features.roster.who import NOT_ON_SHEET, Whos, must_stand
+from pasch_rules.features.roster.who import Whos, must_stand, on_stage, trait_id, trait_names
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import Several, several
-from pasch_rules.parsing.names import Option
 from pasch_rules.parsing.params import Named
-from pasch_rules.parsing.parser import Args, Param
+from pasch_rules.parsing.parser import Param
 from pasch_rules.refusal import Refused
 from pasch_rules.text import listing
 
@@ -34,12 +33,7 @@ Sides = Sequence[Sequence[Entrant]]
 
 def shared_trait(label: str, whos: Whos) -> Named[str]:
     """The name of a trait that the characters named before it have."""
-
-    def options(context: CommandContext, got: Args) -> list[Option[str]]:
-        names = [trait.name for who in got[whos] for trait in context.game.sheet.rolled(who)]
-        return [Option((name,), name) for name in dict.fromkeys(names)]
-
-    return Named(label, options, NOT_ON_SHEET)
+    return trait_names(label, lambda got: got[whos])
 
 
 def sides_param(trait_label: str, bonus: Param[int] | None = None) -> Param[Sides | None]:
@@ -61,14 +55,9 @@ def fighter(
     if trait is None:
         chosen = max(traits, key=lambda t: context.game.sheet.strength(who, t), default=None)
         chosen = chosen if chosen and who.rank(chosen.id) >= 0 else None
-    elif not (chosen := next((t for t in traits if t.name == trait), None)):
+    elif not (chosen := who.trait(trait_id(context, who, trait))):
         raise Refused(_("{name} does not have {what}.", name=who.name, what=trait))
     return Fighter(who.id, side, chosen.id if chosen else None, bonus)
-
-
-def _on_stage(crowd: Sequence[Character]) -> list[Character]:
-    standing = [who for who in crowd if who.standing]
-    return [who for who in standing if not who.hidden] or standing or list(crowd)
 
 
 def engage(context: CommandContext, sides: Sides | None) -> Engaged:
@@ -83,17 +72,17 @@ def engage(context: CommandContext, sides: Sides | None) -> Engaged:
     fighters: dict[int, Fighter] = {}
     for index, side in enumerate(sides):
         for entrant in side:
-            for who in _on_stage([table[each.id] for each in entrant.whos]):
+            for who in on_stage([table[each.id] for each in entrant.whos]):
                 if who.id in fighters:
                     raise Refused(_("{name} is named twice.", name=who.name))
                 fighters[who.id] = fighter(context, who, index, entrant.trait, entrant.bonus)
     return Engaged(tuple(fighters.values()))
 
 
-def ending(table: Table, recover: bool = True) -> Ended:
+def ending(table: Table, recovering: Collection[Side] = SIDES) -> Ended:
     contest = contest_of(table)
     concerned = [table[f.who] for f in contest.fighters] if contest else table.characters.values()
-    return Ended(tuple(c.id for c in concerned if recover and (c.tracks or c.out)))
+    return Ended(tuple(c.id for c in concerned if c.side in recovering and (c.tracks or c.out)))
 
 
 def imagined(context: CommandContext, sides: Sides | None) -> CommandContext:
@@ -123,17 +112,8 @@ def line_up_with_traits(context: CommandContext) -> str:
 def dice_by_roller(table: Table, real: str | None) -> list[tuple[Fighter, str | None]]:
     """Each roller with their real dice. Empty or missing places are None."""
     rolling = rollers(table)
-    places = [place.strip() or None for place in (real or "").rstrip(", ").split(",")]
-    if len(places) > len(rolling):
-        raise Refused(
-            _(
-                "{n} roll ({names}), you gave {given}. Commas part the rollers.",
-                n=len(rolling),
-                names=listing(table[fighter.who].name for fighter in rolling),
-                given=len(places),
-            )
-        )
-    return list(zip_longest(rolling, places))
+    dice = dice_of_each(table, [table[fighter.who] for fighter in rolling], real)
+    return list(zip(rolling, dice, strict=True))
 
 
 def exchanging(context: CommandContext) -> CommandContext:

@@ -1,6 +1,6 @@
 """Parameters that name characters and their traits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
 from pasch_rules.features.roster.state import RosterState
 from pasch_rules.language import N_, _
-from pasch_rules.parsing.names import EXACT, Option, find, fit, numbered, spellings
+from pasch_rules.parsing.names import EXACT, Option, find, fit, numbered, same, spellings
 from pasch_rules.parsing.params import Named, ambiguous, keyword, unknown
 from pasch_rules.parsing.parser import CERTAIN, UNKNOWN, Args, Attempt, Param, Parser, Reading
 from pasch_rules.refusal import Refused
@@ -98,9 +98,15 @@ def _spelled_out(parser: Parser, at: int, end: int) -> list[Character] | None:
 class Whos(Param[list[Character]]):
     """A name, a group, a side, `all wolf`, or these with commas between."""
 
-    def __init__(self, label: str, commas: bool = True) -> None:
+    def __init__(
+        self,
+        label: str,
+        commas: bool = True,
+        narrowed: Callable[[Sequence[Character]], list[Character]] = list,
+    ) -> None:
+        """`narrowed` says whom of a side or a group its name stands for."""
         super().__init__(label)
-        self.commas = commas
+        self.commas, self.narrowed = commas, narrowed
 
     def options(self, context: CommandContext, got: Args) -> Sequence[Option[list[Character]]]:
         return _crowd_options(context.table)
@@ -114,6 +120,7 @@ class Whos(Param[list[Character]]):
             goes_on = self.commas and comma < stop
             named = _spelled_out(parser, at, comma)
             readings = [Reading(named, comma)] if named else list(_one(parser, at, stop))
+            readings = [r._replace(value=self.narrowed(r.value)) for r in readings]
             for reading in [] if named and goes_on else readings:
                 everyone = list((earlier | {who.id: who for who in reading.value}).values())
                 yield reading._replace(value=everyone, label=listing(who.name for who in everyone))
@@ -190,6 +197,31 @@ def _trait_options(context: CommandContext, got: Args) -> list[Option[int]]:
 def trait_of(label: str) -> Named[int]:
     """The id of a trait of the WHO before it."""
     return Named(label, _trait_options, NOT_ON_SHEET)
+
+
+def trait_names(label: str, whose: Callable[[Args], Iterable[Character]]) -> Named[str]:
+    """The name of a trait that any of some characters has, however each sheet spells it."""
+
+    def options(context: CommandContext, got: Args) -> list[Option[str]]:
+        names: dict[str, str] = {}
+        for who in whose(got):
+            for trait in context.game.sheet.rolled(who):
+                names.setdefault(spellings(trait.name)[0], trait.name)
+        return [Option((name,), name) for name in names.values()]
+
+    return Named(label, options, NOT_ON_SHEET)
+
+
+def trait_id(context: CommandContext, who: Character, name: str | None) -> int | None:
+    """None if this sheet has no such trait to roll."""
+    traits = context.game.sheet.rolled(who)
+    return next((trait.id for trait in traits if name and same(trait.name, name)), None)
+
+
+def on_stage(crowd: Sequence[Character]) -> list[Character]:
+    """Those of a side or a group who roll when it is named."""
+    standing = [who for who in crowd if who.standing]
+    return [who for who in standing if not who.hidden] or standing or list(crowd)
 
 
 def must_be_present(character: Character) -> None:

@@ -2,36 +2,27 @@
 
 from collections.abc import Sequence
 
-from pasch_rules.core.character import Character
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import CommandContext
-from pasch_rules.core.table import Table
 from pasch_rules.features.contests.commands import (
     Exchange,
     contest_command,
     exchange_command,
-    without_one,
 )
-from pasch_rules.features.contests.events import Engaged
 from pasch_rules.features.contests.exchanges import best_by_side, lead
 from pasch_rules.features.contests.fighters import (
     dice_by_roller,
     ending,
     exchanging,
-    fighter,
-    shared_trait,
     sides_param,
 )
-from pasch_rules.features.contests.state import Contest, Fighter, contest_of, rollers, running
-from pasch_rules.features.roster.who import WHO, WHOS, Characters, Who, trait_of
-from pasch_rules.features.tracks.events import Marked
-from pasch_rules.features.tracks.feature import still_in
+from pasch_rules.features.contests.moves import concede_command, join_command, use_command
+from pasch_rules.features.contests.state import contest_of, rollers
 from pasch_rules.games.fudge.dice import four_dice
 from pasch_rules.games.fudge.events import Debt, Exchanged, Owed, Result, debts
 from pasch_rules.games.fudge.odds import contest_odds
 from pasch_rules.language import N_, _
-from pasch_rules.parsing.combinators import After
 from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
 
@@ -46,14 +37,9 @@ contest = contest_command(
 )
 
 
-class Using(Characters):
-    trait = shared_trait(_TRAIT, WHOS)
-
-
-class Joining(Args):
-    who = WHO
-    trait = trait_of(_TRAIT).or_else(None)
-    ally = After(Who(N_("WHO")), "with", "mit").or_else(None)
+use = use_command(_TRAIT)
+join = join_command(_TRAIT)
+concede = concede_command(also=lambda table: [who for debt in debts(table) for who in debt.among])
 
 
 def _debts(results: Sequence[Result]) -> tuple[Debt, ...]:
@@ -76,7 +62,7 @@ def _debts(results: Sequence[Result]) -> tuple[Debt, ...]:
 def exchange(context: CommandContext, args: Exchange) -> list[Event]:
     context, real = exchanging(context), args.real
     results, words = [], (real or "").split()
-    if len(words) == len(rollers(context.table)) != 4 and not set(real or "") & {","}:
+    if len(words) == len(rollers(context.table)) != 4 and not set(real or "") & {",", ":"}:
         # Only four faces can be meant for one roller.
         four_faces = len("".join(words)) == 4 and set("".join(words)) <= set("+-0−–")
         if not four_faces:
@@ -86,67 +72,6 @@ def exchange(context: CommandContext, args: Exchange) -> list[Event]:
         rank, (faces, rolled) = who.rank(roller.trait), four_dice(dice, context.dice, who.name)
         results.append(Result(who.id, roller.side, roller.trait, rank, faces, rank + rolled))
     return [Exchanged(tuple(results), _debts(results), secret=context.secret)]
-
-
-def _fighter(table: Table, who: Character) -> Fighter:
-    if (found := Contest.of(table).fighter(who.id)) is None:
-        raise Refused(_("{name} is not in a contest.", name=who.name))
-    return found
-
-
-@command(
-    "use nutzen",
-    Using,
-    summary=N_("Change someone's trait for the next exchanges"),
-    examples=[N_("use leila wits")],
-    given=["contest"],
-    waits=True,
-    unavailable=without_one,
-)
-def use(context: CommandContext, args: Using) -> list[Event]:
-    table, whos, trait = context.table, args.whos, args.trait
-    rolling = [who for who in whos if who.standing and running(table).fighter(who.id)] or whos
-    fighters = (fighter(context, who, _fighter(table, who).side, trait) for who in rolling)
-    return [Engaged(tuple(fighters))]
-
-
-@command(
-    "join mitmachen",
-    Joining,
-    summary=N_("Bring someone into the contest, on their own side or with an ally"),
-    examples=[N_("join hans song"), N_("join hans with wolf")],
-    given=["contest leila vs wolf"],
-    waits=True,
-    unavailable=without_one,
-)
-def join(context: CommandContext, args: Joining) -> list[Event]:
-    who, trait, ally = args.who, args.trait, args.ally
-    table, contest = context.table, running(context.table)
-    if contest.fighter(who.id):
-        raise Refused(_("{name} is in the contest already.", name=who.name))
-    sides = {other.side for other in contest.fighters if table[other.who].side == who.side}
-    if ally is None and len(sides) != 1:
-        raise Refused(_("On whose side? Add with and an ally's name."))
-    side = _fighter(table, ally).side if ally else sides.pop()
-    chosen = who.trait(trait)
-    return [Engaged((fighter(context, who, side, chosen.name if chosen else None),))]
-
-
-@command(
-    "concede aufgeben",
-    Characters,
-    summary=N_("Give up, and be out"),
-    examples=[N_("concede wolf")],
-    given=["contest"],
-)
-def concede(context: CommandContext, args: Characters) -> list[Event]:
-    table, whos = context.table, still_in(args.whos)
-    at_stake = {who for debt in debts(table) for who in debt.among}
-    at_stake |= {roller.who for roller in rollers(table)}
-    yielding = [who for who in whos if who.id in at_stake]
-    if not yielding:
-        raise Refused(_("{name} is not in a contest.", name=whos[0].name))
-    return [Marked(who.id, who.damage, who.lowered, out=True, conceded=True) for who in yielding]
 
 
 def _nothing_to_end(context: CommandContext) -> str | None:

@@ -1,0 +1,1 @@
+"""What the checks of all games share: who rolls, with which modifiers and dice, and why."""
