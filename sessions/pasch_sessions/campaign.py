@@ -11,11 +11,11 @@ from pasch_rules.core.carry import carried
 from pasch_rules.frozen import replace
 from pasch_rules.language import _, language
 from pasch_rules.text import clean
-from pasch_sessions.library import home
+from pasch_sessions.library import home, linked_meta
 from pasch_sessions.log import Entry
 from pasch_sessions.scripts import is_command, run_script
 from pasch_sessions.session import Session
-from pasch_sessions.storage.session_file import SessionFile, free_path, new_meta, now
+from pasch_sessions.storage.session_file import SessionFile, free_path, new_id, new_meta, now
 
 
 def next_evening(earlier: SessionFile, path: Path, game: str | None = None) -> SessionFile:
@@ -24,9 +24,9 @@ def next_evening(earlier: SessionFile, path: Path, game: str | None = None) -> S
     if path.exists():
         raise Refused(_("{file} exists already.", file=path.name))
     earlier.must_play(game)
-    session_file = SessionFile.blank(
-        path, new_meta(meta.game, clean(path.stem), meta.campaign or meta.title)
-    )
+    fresh = new_meta(meta.game, clean(path.stem), meta.campaign or meta.title)
+    led_here = tuple(dict.fromkeys((meta.campaign_key, *meta.earlier, meta.key)))
+    session_file = SessionFile.blank(path, replace(fresh, earlier=led_here))
     event = carried(earlier.log.game, earlier.log.now.table, meta.title)
     session_file.log.append(Entry(now(), "--from", "all", (event,)))
     return session_file
@@ -37,6 +37,7 @@ def fork(session_file: SessionFile, at: int) -> SessionFile:
     path, meta = free_path(session_file.path, _("what-if")), session_file.meta
     title = _("{title}, what if", title=meta.title)
     fresh = replace(meta, title=title, created=now(), campaign=meta.campaign or meta.title)
+    fresh = replace(fresh, id=new_id(), earlier=linked_meta(session_file).earlier, what_if=True)
     return SessionFile.create(path, fresh, session_file.log.entries[:at])
 
 

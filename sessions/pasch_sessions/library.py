@@ -1,9 +1,11 @@
 """The sessions in the user's data folder."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -11,6 +13,8 @@ import msgspec
 from platformdirs import user_data_path
 
 from pasch_rules import Refused, limits
+from pasch_rules.core.carry import Carried
+from pasch_rules.frozen import replace
 from pasch_rules.language import _, ngettext
 from pasch_rules.parsing.names import checked_name, numbered
 from pasch_rules.text import cited, clean, dotted, either, listing
@@ -19,6 +23,7 @@ from pasch_sessions.storage.format import UNREADABLE, Damaged, Meta, meta_of, sp
 from pasch_sessions.storage.session_file import SessionFile
 
 _LONGEST_FILE_NAME = 200
+_REMEMBERED_FILES = 4096
 
 
 def home() -> Path:
@@ -121,26 +126,53 @@ class Overview(NamedTuple):
     unreadable: dict[str, str]
 
 
-class _Time(msgspec.Struct):
+class _Carry(msgspec.Struct):
+    evening: str = ""
+
+
+class _Entry(msgspec.Struct):
     time: Annotated[datetime, msgspec.Meta(tz=True)]
+    events: list[_Carry]
 
 
-def _evening(path: Path) -> Evening:
-    """Reads the meta table and the last entry's time, and plays nothing."""
+def _linked(meta: Meta, first: _Entry) -> Meta:
+    """A file without an id names only its campaign and, in its first entry, the last evening."""
+    if meta.id or not meta.campaign:
+        return meta
+    last = first.events[0].evening
+    earlier = (meta.campaign, last) if last else ()
+    return replace(meta, earlier=earlier, what_if=first.time < meta.created)
+
+
+def linked_meta(session_file: SessionFile) -> Meta:
+    """Its meta, with the keys of the earlier evenings even if it is from format 1."""
+    if not len(session_file.log):
+        return session_file.meta
+    first = session_file.log[1]
+    last = first.events[0].evening if isinstance(first.events[0], Carried) else ""
+    return _linked(session_file.meta, _Entry(first.time, [_Carry(last)]))
+
+
+@lru_cache(maxsize=_REMEMBERED_FILES)
+def _evening(path: Path, _signature: files.Signature) -> Evening:
+    """Reads the meta table and the first and last entry, and plays nothing."""
     tables = split(path, files.read_whole(path, limits.SESSION_BYTES)[0])
     meta, log = meta_of(path, tables), tables.get("log", {})
+    if not log:
+        return Evening(path, meta, 0, meta.created)
     try:
-        played = msgspec.json.decode(log[str(len(log))], type=_Time).time if log else meta.created
+        first, last = (msgspec.json.decode(log[str(n)], type=_Entry) for n in (1, len(log)))
+        return Evening(path, _linked(meta, first), len(log), last.time)
     except UNREADABLE as error:
         raise Damaged(path, str(error)) from None
-    return Evening(path, meta, len(log), played)
 
 
 def overview() -> Overview:
     evenings, unreadable = [], {}
     for path in _paths(home()):
         try:
-            evenings.append((_evening(path), path.stat().st_mtime_ns))
+            status = path.stat()
+            evenings.append((_evening(path, files.signature(status)), status.st_mtime_ns))
         except (Refused, OSError) as refusal:
             unreadable[clean(path.stem)] = clean(str(refusal))
     campaigns: dict[str, list[Evening]] = {}
@@ -148,3 +180,65 @@ def overview() -> Overview:
     for evening, _written in sorted(evenings, key=lambda e: (e[0].played, e[1]), reverse=True):
         campaigns.setdefault(evening.meta.campaign or evening.meta.title, []).append(evening)
     return Overview(campaigns, unreadable)
+
+
+def _others(session_file: SessionFile) -> dict[str, Evening]:
+    """The readable sessions beside this one, by key. Only files that have changed are read."""
+    found = []
+    for path in _paths(session_file.path.parent):
+        if path != session_file.path:
+            with suppress(Refused, OSError):
+                status = path.stat()
+                found.append((_evening(path, files.signature(status)), status.st_mtime_ns))
+    # Of a file and its copies, the one that was played last stands for the evening.
+    found.sort(key=lambda pair: (pair[0].played, pair[0].entries, pair[1]))
+    own = session_file.meta.key
+    return {evening.meta.key: evening for evening, _written in found if evening.meta.key != own}
+
+
+def _previous(meta: Meta, metas: dict[str, Meta]) -> str | None:
+    """The key of the evening before, passing over those that are gone."""
+    if not meta.earlier:
+        return None
+    if meta.earlier[-1] in metas:
+        return meta.earlier[-1]
+    known = [metas[key] for key in meta.earlier if key in metas]
+    # Evenings of format 1 are not all in the list, so they go by their dates.
+    known += [
+        other
+        for other in metas.values()
+        if not other.id and not other.what_if and other.campaign_key == meta.campaign_key
+        if other.created < meta.created and other.key not in meta.earlier
+    ]
+    return max(reversed(known), key=lambda other: other.created).key if known else None
+
+
+def earlier_evenings(session_file: SessionFile) -> list[Path]:
+    """The evenings in its folder that led to this one, from the first, and without itself."""
+    meta = linked_meta(session_file)
+    others = _others(session_file) if meta.earlier else {}
+    metas, paths = {key: evening.meta for key, evening in others.items()}, []
+    while key := _previous(meta, metas):
+        meta = metas.pop(key)
+        paths.append(others[key].path)
+    return paths[::-1]
+
+
+def _later(session_file: SessionFile) -> Iterator[Path]:
+    others, meta = _others(session_file), linked_meta(session_file)
+    metas = {key: evening.meta for key, evening in others.items()} | {meta.key: meta}
+    left = [m for m in metas.values() if not m.what_if and m is not meta]
+    while following := [m for m in left if _previous(m, metas) == meta.key]:
+        meta = max(reversed(following), key=lambda other: other.created)
+        left.remove(meta)
+        yield others[meta.key].path
+
+
+def following_evening(session_file: SessionFile) -> Path | None:
+    """The newest one that was started from this one, and is no what-if. It is cheap to poll."""
+    return next(_later(session_file), None)
+
+
+def campaign_evenings(session_file: SessionFile) -> list[Path]:
+    """Those before it, itself and those after it, in order."""
+    return [*earlier_evenings(session_file), session_file.path, *_later(session_file)]

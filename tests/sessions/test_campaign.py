@@ -74,3 +74,36 @@ def test_statistics_follow_the_story_and_add_up_over_evenings(gm):
     assert leila["expected"] == approx(2 * 31 / 81 + (2727 + 1107 + 1016) / 6561)
     assert (leila["gave_up"], monster["dealt"]) == ({"Geschmack": 1}, 1)
     assert data["faces"] == {"dF": {"-1": 1, "0": 6, "1": 1}}
+
+
+def started(earlier, name):
+    session_file = campaign.next_evening(library.existing(earlier), library.locate(name))
+    session_file.save()
+    return session_file
+
+
+def evenings(name):
+    return [path.stem for path in library.campaign_evenings(library.existing(name))]
+
+
+def test_a_campaign_is_the_line_of_evenings_that_led_to_one_another(gm, home):
+    gm("note x")
+    GM("fudge", "note x", name="other")
+    campaign.fork(started("evening", "z"), 1)
+    started("z", "a")
+    started("z-what-if", "dream")
+    (home / "broken.json").write_text("{")
+    assert evenings("evening") == evenings("z") == evenings("a") == ["evening", "z", "a"]
+    assert evenings("dream") == ["evening", "z-what-if", "dream"]
+    assert evenings("other") == ["other"]
+    assert library.following_evening(library.existing("a")) is None
+    assert len({library.existing(name).meta.campaign_key for name in ("evening", "z", "a")}) == 1
+    (home / "z.json").unlink()
+    assert evenings("a") == ["evening", "a"]
+
+
+def test_two_campaigns_of_one_title_stay_apart(gm, home):
+    started("evening", "second")
+    gm.path.rename(home / "old.json")
+    GM("fudge", "note x", name="evening")
+    assert (evenings("second"), evenings("evening")) == (["old", "second"], ["evening"])

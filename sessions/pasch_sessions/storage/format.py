@@ -47,6 +47,20 @@ class Meta(Struct, frozen=True, omit_defaults=True):
     campaign: str = ""
     # The value of every house rule when the session began.
     rules: dict[str, Value] = {}
+    # It outlasts a rename. Format 1 had none, and knew an evening by its title.
+    id: str = ""
+    # The keys of the evenings that led here, from the campaign's first.
+    earlier: tuple[str, ...] = ()
+    what_if: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.id or self.title
+
+    @property
+    def campaign_key(self) -> str:
+        """The same in all evenings of a campaign, whatever is renamed or deleted."""
+        return self.earlier[0] if self.earlier else self.id or self.campaign or self.title
 
 
 class _Version(Struct):

@@ -28,8 +28,12 @@ def now() -> datetime:
     return datetime.now().astimezone().replace(microsecond=0)
 
 
+def new_id() -> str:
+    return os.urandom(6).hex()
+
+
 def new_meta(game: str, title: str, campaign: str = "") -> Meta:
-    return Meta(FORMAT, game, title, now(), campaign, load_game(game).default_rules())
+    return Meta(FORMAT, game, title, now(), campaign, load_game(game).default_rules(), new_id())
 
 
 def free_path(path: Path, label: str = "") -> Path:
