@@ -1,4 +1,10 @@
+"""A line of dice is rolled as its writer meant it, or refused with a spelling that works."""
+
 import pytest
+
+from pasch_rules import Refused
+from pasch_rules.dice.notation import read_dice, read_roll
+from tests.support import GM, pasch
 
 
 @pytest.mark.parametrize(
@@ -15,7 +21,29 @@ import pytest
         ("2d6 + 1d4 - 1 Damage = 6 6 4", 15),
         ("5d6>=4 = 12456", 3),
         ("5d6 >= 4 Hits = 1 2 4 5 6", 3),
+        ("5d6>=4=1 2 4 5 6", 3),
+        ("5d6cs<=2 = 1 2 4 5 6", 2),
         ("2d6+1 = total 11", 12),
+        ("2d6-1d4+1 = total -2", -1),
+        ("(2d6+1)*2 = total 7", 16),
+        ("2+1d6*3 = 4", 14),
+        ("10-1d6-1 = 4", 5),
+        ("-3d6/2 = 1 2 4", -4),
+        ("3d6! = 6 6 2 6 1 3", 24),
+        ("3d6! = 62361", 18),
+        ("1d10! = 10 3", 13),
+        ("1d2! = 2 2 2 2 2 2 2 2 2 2", 20),
+        ("2d6!+1d4 = 6 2 3 4", 15),
+        ("3d6!kh2 = 6 2 3 5", 11),
+        ("3d6!dl1 = 6 2 3 5", 14),
+        ("2d6ro1 = 1 4 1", 5),
+        ("2d6rr<=2 = 1 4 2 3", 7),
+        ("1d6ro1! = 1 6 1 2", 8),
+        ("d66 = 3 5", 35),
+        ("d66 = 35", 35),
+        ("W666+1 = total 351", 352),
+        ("1d20 # DC >= 15 = 7", 7),
+        ('1d20 "a = b" = 7', 7),
     ],
 )
 def test_dice_as_people_type_them(gm, line, total):
@@ -24,22 +52,171 @@ def test_dice_as_people_type_them(gm, line, total):
 
 
 @pytest.mark.parametrize(
+    ("line", "dice", "label"),
+    [
+        ("1d10 x 10 hours", "1d10*10", "hours"),
+        ("1W6 mal 10", "1W6*10", ""),
+        ("1d20 (+5)", "1d20+5", ""),
+        ("1d20 minus 2", "1d20-2", ""),
+        ("4d6 k3", "4d6k3", ""),
+        ("4d6 d1 Strength", "4d6d1", "Strength"),
+        ("5d6, drop the lowest two", "5d6dl2", ""),
+        ("4d6 keep 3", "4d6kh3", ""),
+        ("3W6 ohne niedrigsten", "3W6dl1", ""),
+        ("1d20+5 Stealth with advantage", "2d20kh1+5", "Stealth"),
+        ("1d4+1W20 (Nachteil)", "1d4+2W20kl1", ""),
+        ("1d20 adv >= 15", "(2d20kh1)>=15", ""),
+        ("6x4d6 kh3 Stats", "6x 4d6kh3", "Stats"),
+        ("1d8 slashing + 1d6 fire", "1d8+1d6", "slashing, fire"),
+        ("4dF Fight+3", "4dF+3", "Fight"),
+        ("4dF Fight —3", "4dF-3", "Fight"),
+        ("1d20 Goblin 2 -1", "1d20-1", "Goblin 2"),
+        ("(1d6[fire]+2)*2", "(1d6+2)*2", "fire"),
+        ("1d20+5 # +2 if it rains", "1d20+5", "+2 if it rains"),
+        ("1d6 „t8 + 1“", "1d6", "t8 + 1"),
+    ],
+)
+def test_each_term_and_modifier_counts(line, dice, label):
+    assert read_roll(line) == (read_roll(dice)[0], label)
+    assert read_roll(line)[0].text == dice
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("2nd try", "2. Versuch", "3 goblins", "room B2", "room D2", "room #3", "rooms 2-4"),
+        *("KL IN CH", "half-orc", "(fire)", "keep watch", "exploding barrel", "vs 15", "reroll"),
+        *("create an advantage", "no advantage", 'say "1d20 + 3" now', "sword + shield", "dfor"),
+    ],
+)
+def test_words_that_are_only_a_label_stay_whole(label):
+    assert read_roll(f"1d20 {label}") == (read_dice("1d20"), label)
+
+
+@pytest.mark.parametrize(
+    ("line", "spellings"),
+    [
+        ("2d6>4", "2d6cs>4|(2d6)>4"),
+        ("3d6<=5", "3d6cs<=5|(3d6)<=5"),
+        ("4d6+2d6>=6", "4d6cs>=6+2d6cs>=6|(4d6+2d6)>=6"),
+        ("2d6 Climb >= 6", "2d6cs>=6|(2d6)>=6"),
+        ("1d20>=15+2", "1d20cs>=15+2|(1d20)>=15+2"),
+        ("1d20>1d12", "(1d20-(1d12))>0"),
+        ("4dF 2", "4dF+2"),
+        ("4dF Fight-1", "4dF-1|4dF # Fight-1"),
+        ("1d20 (+2 in rain)", "1d20+2|1d20 # (+2 in rain)"),
+        ("1d6 1d20", "1d6+1d20"),
+        ("1d20 + 2 d6", "1d20+2d6"),
+        ("5d10 t8", "5d10cs>=8"),
+        ("5d10 Attack t8", "5d10cs>=8"),
+        ("2d20 tl12", "2d20cs<=12"),
+        ("3d6 e6", "3d6!"),
+        ("3d6x", "3d6!"),
+        ("3d6!!", "3d6!"),
+        ("3d6 exploding", "3d6!"),
+        ("3d6x6", "3d6*6|3d6!"),
+        ("2d6r1", "2d6ro1|2d6rr1"),
+        ("4d6kh3+1 reroll 1s", "4d6ro1kh3+1|4d6rr1kh3+1"),
+        ("2d6ro<3", "2d6ro<=2|2d6ro<=3"),
+        ("4d6kh3rr1", "4d6rr1kh3"),
+        ("1d1rr1", "1d1ro1"),
+        ("2d20+5 kh1", "2d20kh1+5"),
+        ("2d6 advantage", "3d6kh2"),
+        ("+d20", "2d20kh1"),
+        ("4d6kh3 x6", "6x 4d6kh3|4d6kh3*6"),
+        ("4d6 drop lowest 6 times", "6x 4d6dl1"),
+        ("6 4d6 k3", "6x 4d6 k3"),
+        ("2 x 1d6", "2x 1d6|2*1d6"),
+        ("2W+3", "2W6+3"),
+        ("3 d6", "3d6"),
+        ("Attack 1d20+5", "1d20+5"),
+        ("output [highest 3 of 4d6]", "4d6kh3"),
+        ("(1d6", "(1d6)"),
+    ],
+)
+def test_a_refusal_offers_spellings_that_work(line, spellings):
+    with pytest.raises(Refused) as refusal:
+        read_roll(line)
+    for spelling in spellings.split("|"):
+        assert f" {spelling}" in str(refusal.value)
+        read_roll(spelling)
+
+
+@pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("2d6 = 11", "total 11"),
+        ("2x 2d6 = 11 12", "total 11 12"),
         ("2d6 = 1 7", "no face"),
         ("2d6 = 1 2 3", "you gave 3"),
         ("2d6 = total 13", "2 to 12"),
+        ("d66 = total 27", "11 to 66"),
+        ("1d6*1d4 = total 6", "Give the faces"),
+        ("3d6! = 6 2 3", "more faces"),
+        ("3d6! = 5 2 3 1", "you gave 4"),
         ("5d6>4", ">="),
+        ("5d6cs=6", "5d6cs6"),
+        ("2d6=>7", ">="),
         ("0d6", "at least one"),
         ("2d6kh3", "keep 1 to 2"),
-        ("2d6*2", "not dice"),
+        ("2d6dl2", "cannot drop 2"),
         ("six", "not dice"),
+        ("1d20+STR", "STR"),
+        ("1d6*1.5", ".5"),
+        ("1d20 adv dis", "once"),
+        ("1d6/(1d2-1)", "zero"),
+        ("1d6*1000000*1000000*1000000", "15 digits"),
+        ("(" * 21 + "1d6" + ")" * 21, "20"),
+        ("(" * 4000 + "1d6", "20"),
+        ("11x 100d6", "1100"),
+        ("101d6!", "1010"),
+        ("1d1000000rr<=999999", "rerolls"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_what_does_not_fit_is_refused_with_the_cause(gm, line, cause):
     assert cause in gm.refused(f"roll {line}")
 
 
-def test_a_pool_says_that_it_counts_successes(gm):
-    assert gm("roll 3d6>=4 = 456")["log"][0].endswith("3 successes")
+def test_rolls_at_the_limits_are_rolled_and_saved(gm):
+    gm("roll 100d1!")
+    assert gm.roll["total"] == 1000
+    gm("roll " + "+".join(["1d1"] * 1000))
+    assert gm.roll["total"] == 1000
+    gm("roll " + "0+1*-(" * 20 + "1d1" + ")" * 20)
+    assert gm.roll["total"] == 1
+    pasch("show", gm.path)
+
+
+@pytest.mark.parametrize(
+    ("line", "logged"),
+    [
+        ("3d6>=4 = 4 5 1", "3d6>=4: 4 5 1 = 2 successes (counts dice of 4 or more)"),
+        ("2d6>=7 = 3 4", "2d6>=7: 3 4 = 7, success (tests the total for 7 or more)"),
+        ("3d6ro1!kh2 = 1 6 2 3 4", "3d6ro1!kh2: (1r) 6! (2) (3) 4 = 10"),
+        ("2x 1d6+1 = 3 5", "2x 1d6+1: 3 = 4\n2x 1d6+1: 5 = 6"),
+    ],
+)
+def test_the_log_shows_the_working(gm, line, logged):
+    assert "\n".join(gm(f"roll {line}")["log"]) == logged
+
+
+def test_the_json_of_counts_tests_and_repeats(gm):
+    gm("roll 2d6>=6 = 6 1")
+    assert gm.roll == {"dice": "2d6>=6", "faces": [6, 1], "total": 1}
+    gm("roll 1d100 Spot Hidden <= 45 = 46")
+    assert gm.roll == {"dice": "1d100<=45", "faces": [46], "total": 46, "success": False}
+    gm("roll 2x 2d6>=7 = total 7 6")
+    assert (gm.roll["totals"], gm.roll["successes"]) == ([7, 6], [True, False])
+
+
+def test_one_die_of_66_sides_comes_with_a_warning(gm):
+    assert "d66" in gm.session.execute("roll 1d66 = 60").warnings[0]
+    assert not gm.session.execute("roll d66").warnings
+    assert "d66" in pasch("roll", "1d66").stderr
+
+
+def test_the_chips_rule_takes_any_dice_that_give_one_number(gm):
+    gm("rule chips (2d6 kh1 + 1) x 2", "chapter = 2 5")
+    assert gm.table["chips"] == 12
+    assert "one number" in gm.refused("rule chips 2d6>=7")

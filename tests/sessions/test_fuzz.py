@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from pasch_rules import Refused
 from pasch_rules.core.game import CommandContext
+from pasch_rules.dice.bounds import bounds
+from pasch_rules.dice.faces import throw
 from pasch_rules.dice.notation import read_dice
 from pasch_rules.prompt.completion import complete
 from pasch_rules.prompt.hints import hint
@@ -112,7 +114,8 @@ def test_any_dice(text):
     except Refused as refusal:
         assert one_line(refusal)
     else:
-        assert dice.sum(dice.roll(Random(0))) in dice.sums()
+        low, high = bounds(dice.tree)
+        assert low <= throw(dice, None, Random(0)).sum <= high
         assert read_dice(dice.text) == dice
 
 

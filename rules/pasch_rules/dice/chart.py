@@ -2,8 +2,10 @@
 
 from itertools import accumulate
 
-from pasch_rules.dice.notation import Dice
+from pasch_rules.dice.bounds import bounds
 from pasch_rules.dice.odds import Chances, Spread, fraction, margin, spread_of, uncertain
+from pasch_rules.dice.tree import Condition, Dice, Term, Tree, summands, terms
+from pasch_rules.dice.wording import meaning
 from pasch_rules.display.elements import Answer, Bar, Element, Json
 from pasch_rules.language import _
 from pasch_rules.text import decimal, dotted, percent
@@ -40,22 +42,37 @@ def exchange_odds(title: str, chances: Chances) -> Answer:
 
 def roll_odds(dice: Dice) -> Answer:
     spread = spread_of(dice)
-    sums, size = dice.sums(), spread.size
-    lowest, highest = sums[0] + dice.bonus, sums[-1] + dice.bonus
+    size = spread.size
+    lowest, highest = bounds(dice.tree) if spread.samples else (min(spread.ways), max(spread.ways))
     below = accumulate(spread.ways.values(), initial=0)
     at_least = {t: fraction(size - n, size) for t, n in zip(spread.ways, below, strict=False)}
     mean = spread.mean()
     if spread.samples:
         at_least = {t: 1.0 if t == lowest else uncertain(p) for t, p in at_least.items()}
-        if not dice.is_pool and not any(term.keep for term in dice.terms):
+        if _is_symmetric(dice.tree):
             mean = (lowest + highest) / 2
     brief = dotted(
         _("{low} to {high}, mean {mean}", low=lowest, high=highest, mean=decimal(mean)),
         estimated(spread.samples),
     )
-    data = {"mean": mean, "at_least": {str(total): p for total, p in at_least.items()}}
-    page: list[Element] = [brief, *_bars(spread, at_least)]
+    data: Json = {"mean": mean, "at_least": {str(total): p for total, p in at_least.items()}}
+    if dice.test:
+        data["success"] = _chance(spread, dice.test, range(lowest, highest + 1))
+        brief = dotted(percent(data["success"]), brief)
+    page: list[Element] = [dotted(meaning(dice), brief), *_bars(spread, at_least)]
     return Answer(dice.text, page, data | exactness(spread.samples), brief)
+
+
+def _is_symmetric(tree: Tree) -> bool:
+    parts = [part for _sign, part in summands(tree)]
+    return all(part.is_plain if isinstance(part, Term) else not terms(part) for part in parts)
+
+
+def _chance(spread: Spread, test: Condition, possible: range) -> float:
+    ways = sum(ways for total, ways in spread.ways.items() if test.holds(total))
+    chance = fraction(ways, spread.size)
+    is_open = 0 < len(test.among(possible)) < len(possible)
+    return uncertain(chance) if spread.samples and is_open else chance
 
 
 def _bars(spread: Spread, at_least: dict[int, float]) -> list[Bar]:

@@ -5,17 +5,29 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from pasch_rules.dice.notation import FUDGE, Dice, die_name, faces_of
+from pasch_rules.dice.bounds import bounds
+from pasch_rules.dice.rolling import by_chance, rolled
+from pasch_rules.dice.tree import (
+    FUDGE,
+    Dice,
+    Term,
+    Tree,
+    die_name,
+    faces_of,
+    summands,
+    terms,
+    value,
+)
 from pasch_rules.language import _, ngettext
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited, plain_minus, whole_number
 
-_TOTAL = re.compile(r"(?:total|summe)\s*(.*)", re.IGNORECASE)
+_TOTAL = r"(?i)(?:total|summe)\s*(.*)"
 _FUDGE_FACES = {"+": 1, "-": -1}
 
 
 class Throw(NamedTuple):
-    """Faces and what they come to. Real dice given only as a total have no faces."""
+    """Faces and what the roll comes to. Real dice given only as a total have no faces."""
 
     faces: tuple[int, ...]
     sum: int
@@ -23,21 +35,35 @@ class Throw(NamedTuple):
 
 def throw(dice: Dice, real: str | None, source: Random, roller: str = "") -> Throw:
     """The real dice if there are any, else a roll of our own."""
+    ((tree, total),) = throw_each(dice, real, source, roller)
+    return Throw(tuple(face for term in terms(tree) for face in term.faces), total)
+
+
+def throw_each(
+    dice: Dice, real: str | None, source: Random, roller: str = ""
+) -> list[tuple[Tree, int]]:
+    """The rolled tree and its total, for each time that the dice are repeated."""
     if real is None:
-        faces = dice.roll(source)
-    elif total := _TOTAL.fullmatch(real):
-        return given_total(dice, total[1])
+        trees = [rolled(dice.tree, by_chance(source)) for _time in range(dice.times)]
+    elif given := re.fullmatch(_TOTAL, real):
+        words = _words(given[1]) if dice.times > 1 else [given[1]]
+        if len(words) != dice.times:
+            raise Refused(_("Give {n} totals, one for each roll.", n=dice.times))
+        return [(dice.tree, given_total(dice, word).sum) for word in words]
     else:
         _refuse_a_possible_sum(dice, real)
-        kinds = dice.sides
-        words = split_faces(real, len(kinds), roller or dice.text)
-        faces = tuple(map(_face, words, kinds))
-    return Throw(faces, dice.sum(faces))
+        trees = _with_faces(dice, real, roller or dice.text)
+    return [(tree, value(tree)) for tree in trees]
 
 
 def given_total(dice: Dice, text: str) -> Throw:
-    total, sums = whole_number(text), dice.sums()
-    if total is None or total not in sums:
+    """`text` is what the dice show together, before any modifier."""
+    shown, sums = whole_number(text), _sums(dice.tree)
+    if sums is None:
+        raise Refused(_("A total does not settle {dice}. Give the faces.", dice=dice.text))
+    first, *others = terms(dice.tree)
+    wrong_digit = first.digits and not others and set(str(shown)) - set("123456")
+    if shown is None or shown not in sums or wrong_digit:
         raise Refused(
             _(
                 "The dice of {dice} come to {low} to {high}, not {text}.",
@@ -47,24 +73,77 @@ def given_total(dice: Dice, text: str) -> Throw:
                 text=cited(text),
             )
         )
-    return Throw((), total)
+    if others:
+        return Throw((), shown + value(dice.tree, lambda term: 0))
+    return Throw((), value(dice.tree, lambda term: shown))
+
+
+def _sums(tree: Tree) -> range | None:
+    """What the dice can show together, if that alone settles the roll."""
+    all_terms = terms(tree)
+    parts = [(sign, part) for sign, part in summands(tree) if terms(part)]
+    if len(all_terms) == 1:
+        parts = [(1, all_terms[0])]
+    if not all(isinstance(part, Term) for _sign, part in parts):
+        return None
+    ends = [sorted(sign * end for end in bounds(part)) for sign, part in parts]
+    return range(sum(low for low, _high in ends), sum(high for _low, high in ends) + 1)
+
+
+def _words(text: str) -> list[str]:
+    return plain_minus(text).replace(",", " ").split()
+
+
+def _with_faces(dice: Dice, text: str, roller: str) -> list[Tree]:
+    all_terms = terms(dice.tree)
+    fewest = dice.times * sum(term.number for term in all_terms)
+    words: Sequence[str] = _words(text)
+    if not any(term.reroll or term.explode for term in all_terms):
+        words = split_faces(text, fewest, roller)
+    elif len(words) < fewest or all(term.sides < 10 for term in all_terms):
+        run = "".join(words)
+        words = words if re.search(r"[+-][1-9]", run) else run
+    taken = 0
+
+    def draw(number: int, sides: int) -> list[int]:
+        nonlocal taken
+        taken += number
+        if taken > len(words):
+            raise Refused(
+                _(
+                    "{roller} needs more faces than {n}: the dice, then each further one.",
+                    roller=roller,
+                    n=len(words),
+                )
+            )
+        return [_face(word, sides) for word in words[taken - number : taken]]
+
+    trees = [rolled(dice.tree, draw) for _time in range(dice.times)]
+    if taken < len(words):
+        raise _miscounted(roller, taken, len(words))
+    return trees
 
 
 def split_faces(text: str, count: int, roller: str) -> Sequence[str]:
     """One word a die. One-digit faces may have been run together."""
-    words = plain_minus(text).replace(",", " ").split()
+    words = _words(text)
     run = "".join(words)
     if len(words) == count:
         return words
     if len(run) == count and not re.search(r"[+-][1-9]", run):
         return run
-    raise Refused(
+    is_run = len(words) == 1 and not re.match(r"[+-][1-9]", run)
+    raise _miscounted(roller, count, len(run) if is_run else len(words))
+
+
+def _miscounted(roller: str, count: int, given: int) -> Refused:
+    return Refused(
         ngettext(
             "{roller} rolls {n} die, you gave {given}.",
             "{roller} rolls {n} dice, you gave {given}.",
             count,
             roller=roller,
-            given=len(run) if len(words) == 1 and not re.match(r"[+-][1-9]", run) else len(words),
+            given=given,
         )
     )
 
@@ -81,12 +160,13 @@ def _face(word: str, sides: int) -> int:
 
 
 def _refuse_a_possible_sum(dice: Dice, text: str) -> None:
-    if dice.is_pool or len(dice.sides) == 1:
+    all_terms, words = terms(dice.tree), _words(text)
+    is_one_number = len(all_terms) == 1 and (all_terms[0].number == 1 or all_terms[0].digits)
+    if is_one_number or len(words) != dice.times or any(term.count for term in all_terms):
         return
-    if (
-        re.fullmatch(r"[+-]?[1-9][0-9]{0,9}", plain_minus(text))
-        and whole_number(text) in dice.sums()
-    ):
+    low, high = bounds(dice.tree)
+    sums = _sums(dice.tree) or range(low, high + 1)
+    if all(re.fullmatch(r"[+-]?[1-9][0-9]{0,9}", word) and int(word) in sums for word in words):
         raise Refused(
             _(
                 "{text} could be the sum. Part the faces with spaces, or write = total {text}.",

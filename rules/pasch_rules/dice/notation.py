@@ -1,158 +1,90 @@
-"""Dice as people write them: `4dF+2`, `3W6`, `d%`, `2d20kh1`, `5d6>=4`."""
+"""Dice as people write them. A line is read as it was meant, or refused with a spelling."""
 
 import re
-from collections.abc import Iterator, Sequence
-from random import Random
-from typing import NamedTuple
+from functools import lru_cache
 
-from pasch_rules import limits
+from pasch_rules.dice.advice import no_dice, unclear
+from pasch_rules.dice.bounds import checked_number, must_be_within_limits
+from pasch_rules.dice.grammar import Grammar
+from pasch_rules.dice.labels import Labelled
+from pasch_rules.dice.tree import Dice, Tree, terms
 from pasch_rules.language import _
 from pasch_rules.refusal import Refused
-from pasch_rules.text import cited, plain_minus
+from pasch_rules.text import cited
 
-FUDGE = 0  # in place of a number of sides
-
-_TERM = re.compile(
-    r"""(?P<count>[0-9]*)[dw](?P<sides>[0-9]+|f|%)
-        (?:k(?P<end>[hl]?)(?P<keep>[0-9]*))?
-        (?:\s*(?:>=|≥)\s*(?P<target>-?[0-9]+))?
-      | (?P<number>[0-9]+)""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_OPERATOR = re.compile(r"\s*([+-])\s*")
+_REPEATS = r"(?i)([0-9]+)(\s*)(x|×|mal\b|times\b)(\s*)(?=\S)"
+_EQUALS = r'"(?:[^"]|"")*"|#|(?<![<>])='
+_FACES = r"(?i)=(?:\s*(?:total|summe))?[-+−–0-9,\s]*$"
 
 
-def faces_of(sides: int) -> range:
-    return range(-1, 2) if sides == FUDGE else range(1, sides + 1)
+@lru_cache(maxsize=64)
+def read_roll(line: str) -> tuple[Dice, str]:
+    """The dice of a free roll, and its label."""
+    line = line.strip()
+    repeats = re.match(_REPEATS, line)
+    labelled = Labelled(line[repeats.end() :] if repeats else line)
+    start = "".join(token.text for token in labelled.tokens[:2])
+    if signed := re.match(r"(?i)([-+])([dw](?:[0-9]+|%))", start):
+        # To Dice Maiden, this is advantage or disadvantage.
+        sign, die = signed.groups()
+        raise unclear(signed[0], f"{sign}1{die}", f"2{die}k{'h' if sign == '+' else 'l'}1")
+    if not any(token.kind == "dice" for token in labelled.tokens):
+        raise no_dice(line)
+    dice = Grammar(labelled.tokens).roll()
+    if repeats:
+        dice = _repeated(dice, repeats)
+    must_be_within_limits(dice)
+    labels = [" ".join(label.split()) for label in labelled.labels]
+    return dice, ", ".join(label for label in labels if label)
 
 
-def die_name(sides: int) -> str:
-    return _("d{sides}", sides=sides or "F")
+def _repeated(dice: Dice, repeats: re.Match[str]) -> Dice:
+    digits, space_before, word, space_after = repeats.groups()
+    times = checked_number(digits)
+    if (space_before and word in "xX×") or (word == "×" and not space_after):
+        raise unclear(repeats.string, f"{times}x {dice.text}", f"{times}*{dice.text}")
+    if times < 1:
+        raise Refused(_("A roll needs at least one die with at least one side."))
+    return dice._replace(text=f"{times}x {dice.text}", times=times)
 
 
-def show_faces(faces: Sequence[int], sides: int = 6) -> str:
-    return " ".join("-0+"[face + 1] if sides == FUDGE else str(face) for face in faces)
-
-
-class Term(NamedTuple):
-    """Dice of one kind. `keep` counts from the top, or from the bottom when negative."""
-
-    number: int
-    sides: int
-    sign: int = 1
-    keep: int | None = None
-    target: int | None = None
-
-    def value(self, faces: Sequence[int]) -> int:
-        if self.keep:
-            faces = sorted(faces, reverse=self.keep > 0)[: abs(self.keep)]
-        if self.target is None:
-            return self.sign * sum(faces)
-        return self.sign * sum(face >= self.target for face in faces)
-
-    def bounds(self) -> list[int]:
-        die = faces_of(self.sides)
-        return sorted(self.value([face] * self.number) for face in (die[0], die[-1]))
-
-
-class Dice(NamedTuple):
-    text: str
-    terms: tuple[Term, ...]
-    bonus: int = 0
-
-    @property
-    def sides(self) -> list[int]:
-        """The kind of each die, in the order written."""
-        return [term.sides for term in self.terms for _die in range(term.number)]
-
-    @property
-    def is_pool(self) -> bool:
-        return any(term.target is not None for term in self.terms)
-
-    def split(self, faces: Sequence[int]) -> Iterator[tuple[Term, Sequence[int]]]:
-        start = 0
-        for term in self.terms:
-            yield term, faces[start : start + term.number]
-            start += term.number
-
-    def roll(self, source: Random) -> tuple[int, ...]:
-        return tuple(
-            face
-            for term in self.terms
-            for face in source.choices(faces_of(term.sides), k=term.number)
-        )
-
-    def sum(self, faces: Sequence[int]) -> int:
-        """What the dice come to, before the bonus."""
-        return sum(term.value(part) for term, part in self.split(faces))
-
-    def sums(self) -> range:
-        bounds = [term.bounds() for term in self.terms]
-        return range(sum(low for low, _high in bounds), sum(high for _low, high in bounds) + 1)
+def faces_start(line: str) -> int:
+    """Where the `=` before real dice stands, or else the end of the line."""
+    is_comment = False
+    for match in re.finditer(_EQUALS, line):
+        is_comment = is_comment or match[0] == "#"
+        at = match.start()
+        if match[0] != "=" or (is_comment and not re.compile(_FACES).match(line, at)):
+            continue
+        roll, rest = line[:at].rstrip(), line[at + 1 :].lstrip()
+        if rest[:1] in ("<", ">"):
+            raise unclear(f"={rest[0]}", f"{roll}{rest[0]}={rest[1:].lstrip()}")
+        if re.search(r"(?i)[0-9f%!](?:cs|ro|rr)$", roll) and not is_comment:
+            raise unclear(f"{roll[-2:]}=", roll + rest.lstrip("= "))
+        if rest[:1] == "=":
+            raise unclear("==", f"{roll}cs{rest[1:].lstrip()}", f"({roll})>={rest[1:].lstrip()}")
+        return at
+    return len(line)
 
 
 def read_dice(text: str) -> Dice:
-    dice, end = scan_dice(text.strip())
-    if text.strip()[end:]:
-        raise _no_dice(text)
+    """Dice that say how many of something there are: one total, with no test and no label."""
+    dice, label = read_roll(text)
+    if label:
+        raise Refused(_("{text} does not belong here.", text=cited(label)))
+    if dice.test or dice.times > 1:
+        raise Refused(
+            _("{text} is not one number. Give dice such as 2d6+1.", text=cited(dice.text))
+        )
     return dice
 
 
-def scan_dice(text: str) -> tuple[Dice, int]:
-    """The dice at the start of `text`, and where they end."""
-    text = plain_minus(text)
-    terms: list[Term] = []
-    at, sign, bonus = 0, 1, 0
-    while True:
-        match = _TERM.match(text, at)
-        if not match:
-            raise _no_dice(text)
-        if match["number"]:
-            bonus += sign * _number(match["number"])
-        else:
-            terms.append(_term(match, sign))
-        operator = _OPERATOR.match(text, at := match.end())
-        if not operator:
-            break
-        at, sign = operator.end(), int(operator[1] + "1")
-    if text[at:].lstrip().startswith((">", "<", "≥")):
-        raise Refused(_("To count successes, write >= straight after the dice, as in 5d6>=4."))
-    if not terms or text[at : at + 1] not in " =" or re.match(r"\s*[*/×]", text[at:]):
-        raise _no_dice(text)
-    if (count := sum(term.number for term in terms)) > limits.DICE:
-        raise Refused(_("One roll takes at most {most} dice, not {n}.", most=limits.DICE, n=count))
-    return Dice("".join(text[:at].split()), tuple(terms), bonus), at
-
-
-def _term(match: re.Match[str], sign: int) -> Term:
-    count = _number(match["count"] or "1")
-    kind = match["sides"].lower()
-    sides = FUDGE if kind == "f" else 100 if kind == "%" else _number(kind)
-    if count < 1 or (sides < 1 and kind != "f"):
-        raise Refused(_("A roll needs at least one die with at least one side."))
-    keep = None
-    if match["keep"] is not None:
-        keep = _number(match["keep"] or "1")
-        if not 1 <= keep <= count:
-            raise Refused(_("Of {n} dice you can keep 1 to {n}, not {keep}.", n=count, keep=keep))
-        keep *= -1 if match["end"].lower() == "l" else 1
-    return Term(count, sides, sign, keep, _number(match["target"]) if match["target"] else None)
-
-
-def _number(digits: str) -> int:
-    if len(digits) > 12 or abs(int(digits)) > limits.SIDES:
-        raise Refused(
-            _(
-                "{number} is too large: at most {dice} dice of {sides} sides.",
-                number=cited(digits),
-                dice=limits.DICE,
-                sides=limits.SIDES,
+def warning(tree: Tree) -> str:
+    """About dice that are rolled as written, though something else may have been meant."""
+    for term in terms(tree):
+        if term.sides in (66, 666):
+            return _(
+                "That is a die with {n} sides. For six-sided dice read as digits, write d{n}.",
+                n=term.sides,
             )
-        )
-    return int(digits)
-
-
-def _no_dice(text: str) -> Refused:
-    return Refused(
-        _("{text} is not dice. Try 3d6, 4dF+2, 2d20kh1 or 5d6>=4.", text=cited(text.strip()))
-    )
+    return ""

@@ -9,7 +9,10 @@ from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from pasch_rules.dice.notation import Dice, Term, faces_of
+from pasch_rules.dice.bounds import throws_per_die
+from pasch_rules.dice.exact import die_of, steps
+from pasch_rules.dice.rolling import by_chance, rolled
+from pasch_rules.dice.tree import Dice, leaves, terms, value
 
 if TYPE_CHECKING:
     from icepool import Die
@@ -95,42 +98,14 @@ def _best(spreads: Sequence[Spread]) -> Spread:
 
 @lru_cache(maxsize=256)
 def spread_of(dice: Dice) -> Spread:
-    if _steps(dice) > _EXACT_STEPS:
-        source, runs = Random(dice.text), _SAMPLED_DICE // (len(dice.sides) + 20 * len(dice.terms))
-        totals = (dice.sum(dice.roll(source)) + dice.bonus for _run in range(min(runs, 10_000)))
-        return Spread.sampled(totals)
-    first, *rest = map(_die, dice.terms)
-    return Spread.of(sum(rest, first)).shifted(dice.bonus)
-
-
-def _die(term: Term) -> Die[int]:
-    import icepool
-
-    faces = faces_of(term.sides)
-    # Counting a die as 0 or 1 keeps their order, so it may come before keeping the best.
-    one: Die[int] = icepool.Die(
-        faces if term.target is None else [int(face >= term.target) for face in faces]
-    )
-    if not term.keep:
-        total: Die[int] = term.number @ one
-    elif term.keep > 0:
-        total = one.highest(term.number, term.keep)
-    else:
-        total = one.lowest(term.number, -term.keep)
-    return total if term.sign > 0 else -total
-
-
-def _steps(dice: Dice) -> int:
-    """Roughly how many multiplications the exact answer takes."""
-    steps, width = 0, 1
-    for term in dice.terms:
-        sides = len(faces_of(term.sides))
-        values = sides if term.target is None else 2
-        span = abs(term.keep or term.number) * values
-        if term.keep:
-            steps += 2 * values * span * term.number**2
-        elif term.number > 1:
-            steps += term.number * span * (values + 6) // 2
-        steps += 30 * sides + width * span
-        width += span
-    return steps
+    """The totals of one roll, however often it is repeated."""
+    if steps(dice.tree) <= _EXACT_STEPS:
+        return Spread.of(die_of(dice.tree))
+    # The work of one roll, in plain dice. Those that are thrown on are drawn one by one.
+    all_terms = terms(dice.tree)
+    work = (len(leaves(dice.tree)) - len(all_terms)) // 4 * 20
+    for term in all_terms:
+        slow = term.reroll or term.explode
+        work += 20 + (round(8 * term.number * throws_per_die(term)) if slow else term.number)
+    draw, runs = by_chance(Random(dice.text)), min(_SAMPLED_DICE // work, 10_000)
+    return Spread.sampled(value(rolled(dice.tree, draw)) for _run in range(runs))

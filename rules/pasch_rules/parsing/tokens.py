@@ -51,6 +51,6 @@ def quote(name: str, also: str = "") -> str:
 def without_faces(line: str) -> str:
     """A roll's line without its real dice, to roll it again."""
     for token in tokenize(line):
-        if token.is_word("=") and not line[: token.start].endswith(">"):
+        if token.is_word("=") and not line[: token.start].endswith((">", "<")):
             return line[: token.start].rstrip()
     return line

@@ -11,6 +11,7 @@ from msgspec import Raw
 
 from pasch_rules.display.elements import Json
 from pasch_rules.frozen import Value
+from pasch_sessions.storage.format1_rolls import migrated_roll
 
 # Format 1 saved only the rules that the GM had changed. These were the others.
 _SHARED_RULES: dict[str, Value] = {"charges": 2, "chips": "1d6", "dice": "auto"}
@@ -70,7 +71,7 @@ def _carry(old: Json) -> Json:
     return new | {"characters": [_character(c) for c in characters], "states": states}
 
 
-_EVENTS: dict[str, Callable[[Json], Json]] = {"carry": _carry}
+_EVENTS: dict[str, Callable[[Json], Json]] = {"carry": _carry, "roll": migrated_roll}
 _CHANGED = re.compile(rb'"event"\s*:\s*"(?:%b)"' % "|".join(_EVENTS).encode())
 
 

@@ -49,12 +49,13 @@ def _at_an_empty_table(
 def roll(dice: str, seed: int | None, as_json: bool) -> None:
     context, rolled = _at_an_empty_table(f"roll {dice}", seed)
     assert isinstance(rolled, Decision)
+    for warning in rolled.warnings:
+        click.echo(warning, err=True)
     if as_json:
         table = context.after(rolled.events).table
         print_json(last_roll_report(table) or {})
     else:
-        (row,) = tell(context.game, context.table, rolled.events)
-        print_page([row])
+        print_page(tell(context.game, context.table, rolled.events))
 
 
 @options.command(

@@ -48,7 +48,7 @@ def chapter(context: CommandContext, args: NewChapter) -> list[Event]:
         return [event]
     dice = read_dice(notation)
     faces, total = throw(dice, real, context.dice)
-    chips = state.chips + max(total + dice.bonus, 0)
+    chips = state.chips + max(total, 0)
     return [replace(event, chips=chips, dice=dice.text, faces=faces)]
 
 

@@ -10,8 +10,8 @@ from pasch_rules.core.character import Character
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
 from pasch_rules.dice.faces import given_total, throw
-from pasch_rules.dice.notation import Dice, Term, faces_of, show_faces
 from pasch_rules.dice.odds import Spread, spread_of
+from pasch_rules.dice.tree import Condition, Dice, Term, faces_of, show_faces
 from pasch_rules.frozen import Count, Frozen, Rank
 from pasch_rules.games.bnb import house
 from pasch_rules.language import _, ngettext
@@ -22,7 +22,7 @@ _LOWEST_TARGET = 3
 
 
 def _dice(size: int, target: int) -> Dice:
-    return Dice(f"{size}d6>={target}", (Term(size, 6, target=target),))
+    return Dice(f"{size}d6>={target}", Term(size, 6, count=Condition(">=", target)))
 
 
 def successes(size: int, target: int) -> Spread:

@@ -6,11 +6,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from pasch_rules.dice.faces import Throw, given_total, throw
-from pasch_rules.dice.notation import FUDGE, faces_of, read_dice, show_faces
 from pasch_rules.dice.odds import Spread, spread_of
+from pasch_rules.dice.tree import FUDGE, Dice, Term, faces_of, show_faces
 from pasch_rules.text import signed, whole_number
 
-FOUR = read_dice("4dF")
+FOUR = Dice("4dF", Term(4, FUDGE))
 DIE = faces_of(FUDGE)
 Faces = tuple[Annotated[int, Meta(ge=-1, le=1)], ...]
 
