@@ -4,7 +4,7 @@ import pytest
 
 from pasch_rules import Refused
 from pasch_rules.dice.notation import read_dice, read_roll
-from tests.support import GM, pasch
+from tests.support import pasch
 
 
 @pytest.mark.parametrize(
