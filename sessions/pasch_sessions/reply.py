@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from pasch_rules.core.requests import ScreenRequest
@@ -20,6 +21,7 @@ class Reply:
     warnings: Sequence[str] = ()
     # What only a screen can do.
     request: ScreenRequest | None = None
+    exported: Path | None = None
 
     @classmethod
     def of(cls, answer: Answer) -> "Reply":

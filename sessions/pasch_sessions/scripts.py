@@ -1,6 +1,11 @@
 """Several lines, played as one."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import TypeVar
 
 from pasch_rules import limits
 from pasch_rules.core.interpreter import checked_line
@@ -10,6 +15,19 @@ from pasch_rules.refusal import Refused
 from pasch_rules.text import clean
 from pasch_sessions.reply import Reply
 from pasch_sessions.session import Session
+from pasch_sessions.storage import files
+from pasch_sessions.storage.store import advice
+
+T = TypeVar("T")
+# What became of a line. None is for a blank line or a comment.
+Outcome = Reply | Exception | None
+
+# str.splitlines would also split at a form feed and U+2028.
+_LINE_END = re.compile(r"\r\n?|\n")
+# Even a full session takes these.
+_NEED_NO_ROOM = {"done", "export", "help", "last", "odds", "show", "stats", "undo"}
+# Waiting lines are played for this long before they are saved and answered.
+_BATCH_SECONDS = 0.1
 
 
 def is_command(line: str) -> bool:
@@ -21,17 +39,132 @@ def run_script(
     session: Session, text: str, track: Callable[[list[str]], Iterable[str]] = iter
 ) -> list[Reply]:
     """All or nothing, in one write."""
+    lines = _LINE_END.split(text)
+    _must_have_room(session, lines)
 
-    def play() -> list[Reply]:
-        replies = []
-        for number, line in enumerate(track(text.splitlines()), 1):
+    def play() -> Iterator[Reply]:
+        for number, line in enumerate(track(lines), 1):
+            if not is_command(line):
+                continue
             try:
-                if is_command(line):
-                    replies.append(session.play(checked_line(line)))
-                    if isinstance(replies[-1].request, Quit):
-                        break
+                reply = session.play(checked_line(line))
             except Refused as refusal:
                 raise Refused(_("Line {n}: {cause}", n=number, cause=refusal)) from None
-        return replies
+            yield reply
+            if _quits(reply):
+                return
 
-    return session.saving(play)
+    return _saved(session, play)
+
+
+def _must_have_room(session: Session, lines: list[str]) -> None:
+    room = max(limits.ENTRIES - len(session.log), 0)
+    if len(lines) <= room:
+        return
+    for number, line in enumerate(lines, 1):
+        if not is_command(line):
+            continue
+        command = session.game.command(clean(line[: limits.LINE]).strip().partition(" ")[0])
+        name = command.name if command else ""
+        if name == "quit":
+            return
+        if name not in _NEED_NO_ROOM:
+            room -= 1
+        if room < 0:
+            cause = _("This session would be full at {most} entries.", most=limits.ENTRIES)
+            raise Refused(_("Line {n}: {cause}", n=number, cause=f"{cause} {advice()}"))
+
+
+def run_waiting(session: Session, lines: Sequence[str | Refused]) -> Iterator[Outcome]:
+    """Each line stands or falls alone, but many share a write. An outcome comes once it is saved.
+
+    A line that could not be read is given as its refusal. Nothing is played after `quit`.
+    """
+    done, most = 0, len(lines)
+    while done < len(lines):
+        batch, log = lines[done : done + most], session.log
+        try:
+            outcomes = _run_batch(session, batch)
+        except Exception as error:
+            # A file that was replaced is told once, so that cannot be tried again.
+            if len(batch) > 1 and session.log is log:
+                # One by one, some lines may still fit, and looking needs no write.
+                most = 1
+                continue
+            outcomes = [error]
+        yield from outcomes
+        if _quits(outcomes[-1]):
+            return
+        done += len(outcomes)
+
+
+def _run_batch(session: Session, lines: Sequence[str | Refused]) -> list[Outcome]:
+    """As many as there is time for, and at least one."""
+    first = lines[0]
+    if isinstance(first, Refused):
+        return [first]
+    if not is_command(first):
+        return [None]
+    # Another writer can only come between the last answer and the first of these lines.
+    try:
+        play_first = session.prepared(first)
+    except Refused as refusal:
+        return [refusal]
+
+    def play_line(index: int) -> Outcome:
+        line, known = lines[index], len(session.log)
+        if isinstance(line, Refused):
+            return line
+        if not is_command(line):
+            return None
+        try:
+            return session.play(checked_line(line)) if index else play_first()
+        except Exception as error:
+            session.log.cut(known)
+            return error
+
+    def play() -> Iterator[Outcome]:
+        end = monotonic() + _BATCH_SECONDS
+        for index in range(len(lines)):
+            yield (outcome := play_line(index))
+            if _quits(outcome) or monotonic() > end:
+                return
+
+    return _saved(session, play)
+
+
+def _quits(outcome: Outcome) -> bool:
+    return isinstance(outcome, Reply) and isinstance(outcome.request, Quit)
+
+
+def _saved(session: Session, play: Callable[[], Iterator[T]]) -> list[T]:
+    """What is not saved, or is played again after another writer, leaves no export.
+
+    An export is written at its line, since a later line may import it. It never replaces a file.
+    """
+    outcomes: list[T] = []
+
+    def take_back() -> None:
+        for outcome in outcomes:
+            if isinstance(outcome, Reply) and outcome.exported:
+                _remove(outcome.exported)
+        outcomes.clear()
+
+    def attempt() -> None:
+        take_back()
+        for outcome in play():
+            outcomes.append(outcome)
+
+    try:
+        session.saving(attempt)
+    except BaseException:
+        take_back()
+        raise
+    return outcomes
+
+
+def _remove(export: Path) -> None:
+    # A device or a pipe was there before.
+    with suppress(OSError):
+        if export.is_file():
+            files.real_path(export).unlink()

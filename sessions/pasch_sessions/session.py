@@ -94,8 +94,14 @@ class Session:
     def submit(
         self, line: str, answers: bool = False, pasted: str | None = None, actor: int | None = None
     ) -> Reply:
-        """A line that `answers` means the question or step that was shown, and no later one."""
-        line = checked_line(line)
+        with self._lock:
+            return self.saving(self.prepared(line, answers, pasted, actor))
+
+    def prepared(
+        self, line: str, answers: bool = False, pasted: str | None = None, actor: int | None = None
+    ) -> Callable[[], Reply]:
+        """A line that `answers` means the question or step that is shown now, and no later one."""
+        line, seen = checked_line(line), Seen.of(self.log)
         command = self.game.command(line)
         name = command.name if command else ""
         answers = answers or line.isdigit() or name == "done"
@@ -106,9 +112,7 @@ class Session:
                 raise Refused(_("Someone else has played meanwhile. Look again, then repeat it."))
             return self.play(line, pasted, actor)
 
-        with self._lock:
-            seen = Seen.of(self.log)
-            return self.saving(play)
+        return play
 
     def saving(self, play: Callable[[], T]) -> T:
         """Catch up with the file, and save all that `play` plays, or none of it."""
@@ -193,4 +197,4 @@ class Session:
         from pasch_sessions.export import export_from_table
 
         path = export_from_table(self.file, request.format, request.players, request.file)
-        return Reply({"file": str(path)}, message=_("Written to {file}", file=path))
+        return Reply({"file": str(path)}, message=_("Written to {file}", file=path), exported=path)

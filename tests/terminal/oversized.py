@@ -52,6 +52,7 @@ CASES = {
     "100 MB": lambda: (["show", _file("big.json", size=2 * 10**9)], ""),
     "20000 entries": lambda: (["show", _session(*[_NOTE] * 100_000)], ""),
     "full at 20000": lambda: (["run", _session(*[_NOTE] * 20_000)], "note x"),
+    "would be full": lambda: (["run", "table", _file("long.txt", "note x\n" * 2_000_000)], ""),
     "no pasch session": lambda: (["show", _file("deep.json", "[" * 20_000_000)], ""),
     "damaged": lambda: (["show", _session("[" * 5_000_000 + "]" * 5_000_000)], ""),
 }

@@ -4,8 +4,10 @@ import pytest
 
 from pasch_rules import Refused
 from pasch_sessions import Session, library
+from pasch_sessions.storage import files
 from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.screens.start import StartScreen
+from pasch_tui.screens.table import TableScreen
 from pasch_tui.screens.watch import WatchScreen, watch_screen
 from pasch_tui.settings import Settings
 from tests.support import Desk
@@ -50,17 +52,17 @@ def test_watch_follows_and_forgets_what_was_undone(gm):
 
 
 def test_no_key_of_the_watch_writes_anything(gm, tmp_path):
-    def files():
+    def contents():
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
-    before = files()
+    before = contents()
     keys = [*string.printable[:94], *(f"ctrl+{c}" for c in string.ascii_lowercase), "enter", "f1"]
     for first in ("end", "ctrl+r"):
         for key in keys:
             desk = watching(gm).press(first, key, "enter")
             desk.stack.paste("note x\n")
             assert not desk.stack.screens or "Riesenklappe" not in desk.text
-    assert files() == before
+    assert contents() == before
 
 
 def test_watch_waits_out_a_damaged_file_without_naming_it(gm):
@@ -97,3 +99,17 @@ def test_an_open_watch_names_neither_an_error_nor_the_settings(gm, home, monkeyp
     desk.stack.tick()
     assert desk.stack.said[0] == "Unexpected error."
     assert "the butler" in (home / "errors.log").read_text()
+
+
+@pytest.mark.parametrize("keys", ["nTurm\n", "eTurm\n", "d"])
+def test_of_two_start_screens_that_create_one_name_the_second_is_told(gm, monkeypatch, keys):
+    first, second, locked = Desk(StartScreen), Desk(StartScreen), files.locked
+
+    def overtaken(path):
+        monkeypatch.setattr(files, "locked", locked)
+        first.type(keys)
+        return locked(path)
+
+    monkeypatch.setattr(files, "locked", overtaken)
+    assert "exists already" in second.type(keys).text
+    assert [isinstance(d.stack.screens[-1], TableScreen) for d in (first, second)] == [True, False]

@@ -40,7 +40,7 @@ def free_path(path: Path, label: str = "") -> Path:
     """A path beside this one that no file has."""
     stem = f"{path.stem}-{label}" if label else path.stem
     names = (f"{stem}-{n}{path.suffix}" if n > 1 else stem + path.suffix for n in count(1))
-    return next(free for name in names if not (free := path.with_name(name)).exists())
+    return next(free for name in names if not os.path.lexists(free := path.with_name(name)))
 
 
 class SessionFile:
@@ -50,6 +50,7 @@ class SessionFile:
         self.store = store
         self.meta = meta_of(path, store.tables)
         self.log = Log(load_game(self.meta.game), self.meta.rules)
+        self._may_join = False
         self._rescued: tuple[int, Path] | None = None
         # A file that was found unreadable, so that screens do not read it again and again.
         self._unreadable: tuple[files.Signature | None, str] = (None, "")
@@ -60,9 +61,14 @@ class SessionFile:
         return cls(path, Store.read(path), read_only)
 
     @classmethod
-    def blank(cls, path: Path, meta: Meta) -> "SessionFile":
-        """A session that has no file until it is first written."""
-        return cls(path, Store.blank(path, meta))
+    def blank(cls, path: Path, meta: Meta, may_join: bool = False) -> "SessionFile":
+        """A session that has no file until it is first written.
+
+        If another process creates that file first, this one is refused, unless it `may_join`.
+        """
+        session_file = cls(path, Store.blank(path, meta))
+        session_file._may_join = may_join
+        return session_file
 
     @classmethod
     def create(cls, path: Path, meta: Meta, entries: Iterable[Entry[Event]] = ()) -> "SessionFile":
@@ -134,9 +140,9 @@ class SessionFile:
         return True
 
     def _meet_namesake(self) -> bool:
-        """Another process created the file first. An empty session of the same game joins it."""
-        other = SessionFile.open(self.path)
-        if len(self.log) or other.meta.game != self.meta.game:
+        """Another process created the file first. Only an empty session of its game can join."""
+        other = SessionFile.open(self.path) if self._may_join and not len(self.log) else None
+        if other is None or other.meta.game != self.meta.game:
             raise Refused(_("{file} exists already.", file=self.path.name))
         self._become(other)
         return True

@@ -14,7 +14,8 @@ def book_for(session: str, game: str | None, earlier: str | None) -> SessionFile
 
         return next_evening(library.existing(earlier, read_only=True), path, game)
     if not library.is_there(path):
-        return SessionFile.blank(path, new_meta(game or DEFAULT_GAME, clean(path.stem)))
+        meta = new_meta(game or DEFAULT_GAME, clean(path.stem))
+        return SessionFile.blank(path, meta, may_join=True)
     session_file = SessionFile.open(path)
     session_file.must_play(game)
     return session_file

@@ -1,6 +1,7 @@
 """`pasch run`: table commands without a screen."""
 
 import gc
+import io
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,7 +13,7 @@ from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions.decoding import decoded
 from pasch_sessions.reply import Reply
-from pasch_sessions.scripts import is_command, run_script
+from pasch_sessions.scripts import run_script, run_waiting
 from pasch_sessions.session import Session
 from pasch_sessions.storage import files
 from pasch_tui.shell import options
@@ -22,6 +23,7 @@ from pasch_tui.shell.output import print_json, print_page
 _LONG_SCRIPT = 500
 # The most that a line within the limit takes in UTF-8, with its end.
 _LINE_BYTES = 4 * limits.LINE + 2
+_READ_BYTES = 65_536
 
 
 def _answer(reply: Reply, as_json: bool) -> None:
@@ -45,22 +47,40 @@ def _progress(lines: list[str]) -> Iterable[str]:
     return track(lines, _("Playing"), console=Console(stderr=True), transient=True)
 
 
-def _input_lines() -> Iterator[bytes]:
-    """Of an endless line, only enough is kept to refuse it."""
-    while line := sys.stdin.buffer.readline(_LINE_BYTES):
-        yield line
-        while len(line) == _LINE_BYTES and not line.endswith(b"\n"):
-            line = sys.stdin.buffer.readline(_LINE_BYTES)
+def _waiting_lines() -> Iterator[list[bytes]]:
+    """The whole lines that have come in. Of an endless line, only enough is kept to refuse it."""
+    stream = sys.stdin.buffer
+    assert isinstance(stream, io.BufferedIOBase)
+    begun, skipping = b"", False
+    while data := stream.read1(_READ_BYTES):
+        if skipping:
+            _skipped, line_end, data = data.partition(b"\n")
+            skipping = not line_end
+        *lines, begun = (begun + data).split(b"\n")
+        if len(begun) >= _LINE_BYTES:
+            lines.append(begun)
+            begun, skipping = b"", True
+        yield lines
+    if begun:
+        yield [begun]
 
 
-def _play_line(session: Session, data: bytes) -> Reply | None:
-    if len(data) == _LINE_BYTES:
-        raise Refused(_("A line has at most {most} characters.", most=limits.LINE))
+def _text(data: bytes) -> str | Refused:
+    if len(data) >= _LINE_BYTES:
+        return Refused(_("A line has at most {most} characters.", most=limits.LINE))
     try:
-        line = data.decode().rstrip("\r\n")
+        return data.decode().rstrip("\r")
     except UnicodeDecodeError:
-        raise Refused(_("This line is not UTF-8. Name the file as SCRIPT instead.")) from None
-    return session.execute(line) if is_command(line) else None
+        return Refused(_("This line is not UTF-8. Name the file as SCRIPT instead."))
+
+
+def _complain(number: int, error: Exception, as_json: bool) -> None:
+    from pasch_tui.error_log import reported
+
+    cause = clean(str(error)) if isinstance(error, Refused) else reported(error)
+    print("pasch: " + _("Line {n}: {cause}", n=number, cause=cause), file=sys.stderr)
+    if as_json:
+        print_json({"ok": False, "error": cause})
 
 
 def _from_input(session: Session, as_json: bool) -> bool:
@@ -68,22 +88,19 @@ def _from_input(session: Session, as_json: bool) -> bool:
     session.file.save()
     gc.freeze()
     gc.enable()
+    outcomes = (
+        outcome
+        for lines in _waiting_lines()
+        for outcome in run_waiting(session, [_text(line) for line in lines])
+    )
     all_played = True
-    for number, data in enumerate(_input_lines(), 1):
-        try:
-            reply = _play_line(session, data)
-        except Exception as error:
-            from pasch_tui.error_log import reported
-
+    for number, outcome in enumerate(outcomes, 1):
+        if isinstance(outcome, Exception):
             all_played = False
-            cause = clean(str(error)) if isinstance(error, Refused) else reported(error)
-            print("pasch: " + _("Line {n}: {cause}", n=number, cause=cause), file=sys.stderr)
-            if as_json:
-                print_json({"ok": False, "error": cause})
-            continue
-        if reply:
-            _answer(reply, as_json)
-            if reply.request:
+            _complain(number, outcome, as_json)
+        elif outcome:
+            _answer(outcome, as_json)
+            if outcome.request:
                 break
     return all_played
 
