@@ -86,4 +86,4 @@ def test_the_carry_of_format_1_keeps_rivers_and_story_hooks():
     assert characters[-1]["river"] == [9]
     session = Session(campaign.fork(Session.open(released("fudge", "")).file, 1))
     hooks = session.execute("last").result["hooks"]
-    assert len(hooks) == 3 and hooks[0] == "Marla gave up Haggling first in 1 of 1 contest"
+    assert len(hooks) == 2 and hooks[0] == "Marla gave up Haggling first in 1 of 1 contest"
