@@ -98,6 +98,7 @@ class Desk:
     def press(self, *keys):
         for key in keys:
             self.stack.press(key)
+            self.stack.finish_jobs()
         return self
 
     def type(self, text):
@@ -105,6 +106,7 @@ class Desk:
 
     @property
     def frame(self):
+        self.stack.finish_jobs()
         self.stack.frame(*self.size)
         self.stack.odds.finish()
         frame = self.stack.frame(*self.size)

@@ -1,12 +1,22 @@
 """What a command gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pasch_rules.core.requests import ScreenRequest
 from pasch_rules.display.elements import Answer, Row
+
+
+@dataclass(frozen=True)
+class Job:
+    """A command's slow part, for a thread. `work` gives the rest, to run in `Session.saving`."""
+
+    title: str
+    work: "Callable[[], Callable[[], Reply]]"
+    # Whether it changes the table, so that later lines must be played after it.
+    changes_table: bool = False
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Reply:
     warnings: Sequence[str] = ()
     # What only a screen can do.
     request: ScreenRequest | None = None
+    job: Job | None = None
     exported: Path | None = None
 
     @classmethod

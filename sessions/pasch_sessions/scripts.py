@@ -72,7 +72,8 @@ def _must_have_room(session: Session, lines: list[str]) -> None:
             room -= 1
         if room < 0:
             cause = _("This session would be full at {most} entries.", most=limits.ENTRIES)
-            raise Refused(_("Line {n}: {cause}", n=number, cause=f"{cause} {advice()}"))
+            cause = f"{cause} {advice()}"
+            raise Refused(_("Line {n}: {cause}", n=number, cause=cause))
 
 
 def run_waiting(session: Session, lines: Sequence[str | Refused]) -> Iterator[Outcome]:

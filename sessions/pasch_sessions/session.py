@@ -20,6 +20,7 @@ from pasch_rules.core.interpreter import (
     checked_line,
     concluded,
     decide,
+    parse,
 )
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Answer, Json
@@ -30,7 +31,7 @@ from pasch_rules.refusal import Refused
 from pasch_rules.text import clean
 from pasch_sessions import queries
 from pasch_sessions.log import Entry, Log, Undone
-from pasch_sessions.reply import Reply
+from pasch_sessions.reply import Job, Reply
 from pasch_sessions.staleness import Seen, answer_is_stale, log_has_moved
 from pasch_sessions.storage.session_file import SessionFile, new_meta, now
 from pasch_sessions.storage.store import advice
@@ -122,13 +123,15 @@ class Session:
 
     def play(self, line: str, pasted: str | None = None, actor: int | None = None) -> Reply:
         """One checked line, inside `saving`."""
-        context = CommandContext(self.game, self.table, self._dice, self._secret_dice, actor=actor)
-        outcome = decide(context, line)
+        outcome = decide(self._context(actor), line)
         if isinstance(outcome, Requested):
             return self._carry_out(line, outcome, pasted)
         if isinstance(outcome, Answer):
             return Reply.of(outcome)
         return self.enter(line, outcome, actor=actor)
+
+    def _context(self, actor: int | None = None) -> CommandContext:
+        return CommandContext(self.game, self.table, self._dice, self._secret_dice, actor=actor)
 
     def _carry_out(self, line: str, requested: Requested, pasted: str | None) -> Reply:
         match request := requested.request:
@@ -143,9 +146,11 @@ class Session:
             case requests.Slow():
                 return self._slow(request)
             case requests.Import():
-                return self._import(line, requested.parsed, request.file, pasted)
+                read = partial(self._import, line, requested.parsed, request.file, pasted)
+                return self._job(Job(_("Importing"), read, changes_table=True))
             case requests.Export():
-                return self._export(request)
+                write = partial(_export, self.file.snapshot(), request)
+                return self._job(Job(_("Exporting"), write))
             case requests.NothingToDo():
                 return Reply({"entry": None}, message=request.message)
             case requests.Replay() | requests.Theme():
@@ -159,6 +164,9 @@ class Session:
 
     def _slow(self, request: requests.Slow) -> Reply:
         return Reply(request=request) if self.on_screen else Reply.of(request.work())
+
+    def _job(self, job: Job) -> Reply:
+        return Reply(job=job) if self.on_screen else job.work()()
 
     def enter(
         self,
@@ -185,16 +193,27 @@ class Session:
         result |= {"warnings": list(decision.warnings)} if decision.warnings else {}
         return Reply(result, rows, message=message, warnings=decision.warnings)
 
-    def _import(self, line: str, parsed: ParsedCommand, file: str, pasted: str | None) -> Reply:
-        from pasch_sessions.importing import imported
+    def _import(
+        self, line: str, parsed: ParsedCommand, file: str, pasted: str | None
+    ) -> Callable[[], Reply]:
+        from pasch_sessions.importing import imported, read_roster
 
-        events, message, result = imported(parsed.context, self.log, file, pasted)
-        if not events:
-            return Reply({"entry": None, "message": message} | result, message=message)
-        return self.enter(line, concluded(parsed, events), message, result)
+        roster = read_roster(parsed.context, file, pasted)
 
-    def _export(self, request: requests.Export) -> Reply:
-        from pasch_sessions.export import export_from_table
+        def bring_in() -> Reply:
+            # Another writer may have changed the table while the file was read.
+            current = parse(self._context(), line)
+            events, message, result = imported(current.context, self.log, roster)
+            if not events:
+                return Reply({"entry": None, "message": message} | result, message=message)
+            return self.enter(line, concluded(current, events), message, result)
 
-        path = export_from_table(self.file, request.format, request.players, request.file)
-        return Reply({"file": str(path)}, message=_("Written to {file}", file=path), exported=path)
+        return bring_in
+
+
+def _export(session_file: SessionFile, request: requests.Export) -> Callable[[], Reply]:
+    from pasch_sessions.export import export_from_table
+
+    path = export_from_table(session_file, request.format, request.players, request.file)
+    message = _("Written to {file}", file=path)
+    return lambda: Reply({"file": str(path)}, message=message, exported=path)

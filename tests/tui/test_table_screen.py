@@ -192,6 +192,7 @@ def test_pasted_commands_play_in_order_and_wait_behind_a_refusal(desk, gm):
 
 def test_pasted_characters_are_one_import(desk, gm):
     desk.stack.paste("Helden:\nHans: Mut +1\n\nGegner\nWolf: Biss +2\n")
+    desk.stack.finish_jobs()
     assert (gm.names[2:], gm["Wolf"]["side"], gm.table["entries"]) == (
         ["Hans", "Wolf"],
         "opponents",

@@ -27,9 +27,8 @@ class Import(NamedTuple):
     result: Json
 
 
-def imported(context: CommandContext, log: Log, file: str, pasted: str | None = None) -> Import:
+def imported(context: CommandContext, log: Log, roster: Roster) -> Import:
     """Who comes in or changes, and what the GM should know about how the file was read."""
-    roster = read_roster(context, file, pasted)
     found = changes(context, log, roster.drafts())
     left_out = [
         {"line": line.number, "text": line.text} | ({"sheet": line.sheet} if line.sheet else {})

@@ -10,9 +10,9 @@ from pasch_rules.core.carry import Carried
 from pasch_rules.core.requests import Quit, Replay, ScreenRequest, Slow, Theme
 from pasch_rules.features.rolls.feature import DICE_RULE
 from pasch_rules.language import _, ngettext, spoken
+from pasch_sessions.reply import Reply
 from pasch_sessions.scripts import is_command
 from pasch_sessions.session import Session
-from pasch_sessions.storage.session_file import NotSaved
 from pasch_tui.draw.boxes import MARGIN, Panel
 from pasch_tui.draw.lines import Frame, Line, indented
 from pasch_tui.screens import menus
@@ -23,6 +23,7 @@ from pasch_tui.widgets.advice import Advice
 from pasch_tui.widgets.board import Board, View
 from pasch_tui.widgets.pager import Pager, SlowPager
 from pasch_tui.widgets.pasting import is_roster, pasted_lines
+from pasch_tui.widgets.playing import Playing, Submitted
 from pasch_tui.widgets.prompt import Prompt
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
@@ -41,7 +42,8 @@ class TableScreen(Screen):
         self.pager: Pager | None = None
         # Pasted lines that come after a refused one.
         self.waiting: deque[str] = deque()
-        self.unsaved = self.missing = False
+        self.playing = Playing(session, stack.jobs, self._show, self._refused_late)
+        self.missing = False
         self._advice: Advice | None = None
         if len(log) == 1 and isinstance(log[1].events[0], Carried):
             self.play("last")
@@ -53,13 +55,11 @@ class TableScreen(Screen):
         return self._advice
 
     def play(self, line: str, answers: bool = False, pasted: str | None = None) -> None:
-        try:
-            reply = self.session.submit(line, answers, pasted)
-        except NotSaved:
-            self.unsaved = True
-            raise
+        self.playing.submit(Submitted(line, answers, pasted))
+
+    def _show(self, line: str, reply: Reply) -> None:
         if reply.result.get("entry"):
-            self.unsaved = self.missing = False
+            self.missing = False
         if line in self.suggestions:
             self.suggestions.remove(line)
             self._advice = None
@@ -70,6 +70,16 @@ class TableScreen(Screen):
             self.stack.say(" ".join([reply.message, *reply.warnings]).strip(), "note")
         if reply.request:
             self._carry_out(reply.request)
+
+    def _refused_late(self, refusal: Refused, unplayed: list[Submitted]) -> None:
+        if self.prompt.text or len(unplayed) > 1:
+            # The GM is typing on, and the next key would wipe a message.
+            lines = [submitted.line for submitted in unplayed]
+            self.pager = Pager(_("Not played"), [str(refusal), *lines])
+            return
+        self.stack.say(str(refusal), "bad")
+        if unplayed[0].pasted is None:
+            self.prompt.set(unplayed[0].line)
 
     def _carry_out(self, request: ScreenRequest) -> None:
         match request:
@@ -196,7 +206,7 @@ class TableScreen(Screen):
         try:
             moved, self.missing = session_file.follow(), session_file.missing
         except Refused:
-            self.unsaved = True
+            self.playing.unsaved = True
             raise
         if self.missing and not was_missing:
             self.stack.say(_("The file is gone. The next entry writes all of it back."), "bad")
@@ -204,7 +214,7 @@ class TableScreen(Screen):
 
     def _state(self) -> tuple[str, str]:
         log = self.session.log
-        if self.unsaved or self.missing:
+        if self.playing.unsaved or self.missing:
             return _(" NOT SAVED "), "alarm"
         time = log.entries[-1].time.strftime("%H:%M") if len(log) else ""
         return time and _("saved {time}", time=time), "dim"
@@ -217,6 +227,8 @@ class TableScreen(Screen):
             waiting,
         )
         lines: list[Line] = [[(f" {note}", "note")]] if waiting else []
+        if progress := self.stack.jobs.progress():
+            lines.append([(f" {progress}", "note")])
         message = self.stack.message(width)
         if self.prompt.text.strip():
             return lines + (message or indented(self.advice.understood(self.prompt, width - 1), 1))

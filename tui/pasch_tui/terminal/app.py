@@ -1,7 +1,9 @@
 """The Textual app. It only wires: every key takes one ordered path to the screens, and is drawn."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from textual import events
 from textual.app import App
@@ -24,12 +26,13 @@ class PaschApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         loop = asyncio.get_running_loop()
 
-        def wake() -> None:
+        def wake(call: Callable[[], None]) -> None:
             # The loop is closed if the GM has left meanwhile.
             with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self._draw_soon)
+                loop.call_soon_threadsafe(call)
 
-        self.stack.odds.on_answer = self.output.terminal.on_signal = wake
+        self.stack.odds.on_answer = self.output.terminal.on_signal = partial(wake, self._draw_soon)
+        self.stack.jobs.on_done = partial(wake, self._tick_screens)
         self.set_interval(_TICK, self._tick_screens)
         self._draw_soon()
 

@@ -12,6 +12,7 @@ from pasch_tui.error_log import reported
 from pasch_tui.keys import BINDINGS, Keymap, key_label
 from pasch_tui.settings import Settings
 from pasch_tui.themes import TERMINAL, theme_names
+from pasch_tui.widgets.jobs import Jobs
 from pasch_tui.widgets.odds import Odds
 
 Actions = Mapping[str, Callable[[], object]]
@@ -79,6 +80,7 @@ class ScreenStack:
         self.ascii = bool(settings.ascii)
         self.theme = settings.theme
         self.odds = Odds()
+        self.jobs = Jobs()
         if self.theme != TERMINAL and self.theme not in theme_names():
             message = N_("there is no theme {value}. The command theme lists them.")
             settings.slips.append(("theme", message, self.theme))
@@ -95,7 +97,13 @@ class ScreenStack:
     def close(self) -> None:
         self.screens.pop()
 
+    def finish_jobs(self) -> None:
+        while self.jobs:
+            with self.guarded():
+                self.jobs.conclude(wait=True)
+
     def quit(self) -> None:
+        self.finish_jobs()
         self.screens.clear()
 
     def say(self, text: str, tone: str = "") -> None:
@@ -132,10 +140,11 @@ class ScreenStack:
                 self.screens[-1].paste(text)
 
     def tick(self) -> bool:
-        said = self.said
+        said, busy = self.said, bool(self.jobs)
         with self.guarded():
-            return bool(self.screens) and self.screens[-1].tick()
-        return said != self.said
+            self.jobs.conclude()
+            return (bool(self.screens) and self.screens[-1].tick()) or busy
+        return busy or said != self.said
 
     def frame(self, width: int, height: int) -> Frame:
         frame = None
