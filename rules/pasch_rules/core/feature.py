@@ -62,6 +62,10 @@ class Feature:
         """What Enter does when no question is open."""
         return None
 
+    def suggestion(self, game: Rulebook, table: Table) -> str:
+        """A line that fits this moment, which Tab puts into an empty prompt."""
+        return ""
+
     def outlook(self, table: Table) -> Outlook:
         return {}
 

@@ -65,6 +65,9 @@ class Game(Rulebook):
             return question.default
         return next(filter(None, (feature.next_step(table) for feature in self.features)), None)
 
+    def suggestion(self, table: Table) -> str:
+        return next(filter(None, (f.suggestion(self, table) for f in self.features)), "")
+
     def outlook(self, table: Table) -> Outlook:
         """That of the open question, if there is one: only the game's own feature prices it."""
         features = self.features[:1] if self.question(table) else self.features

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from pasch_rules import limits
 from pasch_rules.core.character import Character, Trait
+from pasch_rules.core.fields import Field
 from pasch_rules.display.elements import Skill
-from pasch_rules.frozen import Value
 from pasch_rules.language import _
 from pasch_rules.parsing.names import checked_name, spellings
 from pasch_rules.parsing.tokens import quote, unquote
@@ -83,9 +83,9 @@ class SheetFormat:
             )
         return rank
 
-    def read_name(self, name: str) -> tuple[str, dict[str, Value]]:
-        """A character's name, and the values that were written into it."""
-        return name, {}
+    def read_name(self, name: str) -> tuple[str, Sequence[tuple[Field, str]]]:
+        """A character's name, and the fields that were written into it."""
+        return name, ()
 
     def read_part(self, part: str) -> tuple[str, int]:
         """One trait's name and rank."""

@@ -97,7 +97,7 @@ class TableScreen(Screen):
 
     def _offered(self, line: str) -> None:
         """A line that one key stands for. With real dice, a roll is only prepared."""
-        command = self.session.game.command(line)
+        command = self.session.game.command(line.partition(" ")[0])
         if command and command.faces and DICE_RULE.of(self.session.table) == "real":
             self.prompt.set(f"{line} = ")
         else:

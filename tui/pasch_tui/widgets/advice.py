@@ -23,7 +23,8 @@ class Advice:
         self.context = context = CommandContext(session.game, session.table, Random(0), Random(0))
         self.question = context.game.question(context.table)
         self.step = context.game.next_step(context.table)
-        self.suggestion = "" if self.question else next(filter(self._playable, suggestions), "")
+        lines = filter(None, [context.game.suggestion(context.table), *suggestions])
+        self.suggestion = "" if self.question else next(filter(self._playable, lines), "")
         self._outlook = context.game.outlook(context.table)
         self._odds = odds
         self._hint = ("", Hint(""))

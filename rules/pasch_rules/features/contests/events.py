@@ -159,6 +159,10 @@ class Ended(Event, frozen=True, tag="end"):
             yield Row(_("The contest ends"), outcome=recovery, tone="dim")
         else:
             yield Row(recovery or _("No damage is left to place"), tone="dim")
+        if fallen := [who for who in self.recovered if context.before[who].out]:
+            names, n = context.names(fallen), len(fallen)
+            text = ngettext("{names} gets back up", "{names} get back up", n, names=names)
+            yield Row(text, tone="good")
 
     def recap(self, context: EventContext) -> Iterable[str]:
         contest = self._contest(context)

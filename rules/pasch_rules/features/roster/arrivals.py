@@ -99,7 +99,7 @@ def arrive(context: CommandContext, drafts: Sequence[Draft]) -> Arrived:
 
 def _model(context: CommandContext, draft: Draft, register: Register) -> Character:
     game, foe = context.game, draft.side == "opponents"
-    name, values = game.sheet.read_name(draft.name)
+    name, written = game.sheet.read_name(draft.name)
     model = Character(
         0, checked_name(name), draft.side, draft.traits, hidden=foe and context.secret
     )
@@ -112,10 +112,9 @@ def _model(context: CommandContext, draft: Draft, register: Register) -> Charact
             values={key: value for key, value in known.values.items() if key in copied},
             lists={key: items for key, items in known.lists.items() if key in copied},
         )
-    for field, text in draft.fields:
-        if field.is_list:
-            items = (*model.items(field.name), field.item(model, text))
-            model = replace(model, lists=model.lists | {field.name: items})
-        else:
-            values[field.name] = field.value(text)
-    return replace(model, values=model.values | values, counters=game.own_counters(model.traits))
+    for field, text in (*written, *draft.fields):
+        if not field.is_list:
+            model = replace(model, values=model.values | {field.name: field.value(text)})
+        elif (item := field.item(model, text)) not in model.items(field.name) or field.repeats:
+            model = model.with_items(field.name, (*model.items(field.name), item))
+    return replace(model, counters=game.own_counters(model.traits))

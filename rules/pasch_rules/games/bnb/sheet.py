@@ -1,20 +1,18 @@
 """A B&B sheet. What the source gives no rule for is kept as text or as a number."""
 
-from difflib import get_close_matches
+from collections.abc import Sequence
 
 from pasch_rules import limits
 from pasch_rules.core.character import Character, Item
 from pasch_rules.core.fields import Counter, Field
 from pasch_rules.core.sheet import SheetFormat, bracketed
 from pasch_rules.core.table import Table
-from pasch_rules.frozen import Value
 from pasch_rules.games.bnb import house
+from pasch_rules.games.bnb.tags import TAG, TYPE, read_brackets
 from pasch_rules.language import N_, _
-from pasch_rules.parsing.names import Option, find, is_one_of
+from pasch_rules.parsing.names import Option, is_one_of
 from pasch_rules.parsing.params import Words, pick, word_options
-from pasch_rules.parsing.tokens import unquote
 from pasch_rules.refusal import Refused
-from pasch_rules.text import cited
 
 PREPARATIONS: Words = (
     ("trap", "Falle"),
@@ -46,7 +44,6 @@ def _treasure(who: Character, text: str) -> Item:
 
 
 _NUMBER = (0, limits.NUMBER)
-TYPE = Field("type", "typ", N_("Type"), words=house.TYPES)
 REPUTATION = Field("reputation", "reputation", N_("Reputation"), bounds=_NUMBER)
 PHILOSOPHY = Field("philosophy", "philosophie", N_("Philosophy"))
 FLAW = Field("flaw", "makel", N_("Flaw"))
@@ -70,8 +67,7 @@ FIELDS = (
     Field("influence", "einfluss", N_("Influence"), bounds=_NUMBER),
     Field("feature", "besonderheit", N_("Feature")),
     *(PHILOSOPHY, FLAW, DEED, SCAR, APPLICATION, ENHANCEMENT, PREPARATION),
-    Field("tag", "merkmal", N_("Tag"), remark=True),
-    *(PROP, BLESSING, TREASURE),
+    *(TAG, PROP, BLESSING, TREASURE),
 )
 
 FANMAIL = Counter("fanmail", N_("fan mail"), ("fanpost", "fan mail"))
@@ -81,16 +77,8 @@ class BnbSheet(SheetFormat):
     sample = N_("Fencing 3, Climbing 2, Scout 1")
     sample_trait = N_("Climbing")
 
-    def read_name(self, name: str) -> tuple[str, dict[str, Value]]:
-        stem, inside = bracketed(name) or (name, "")
-        found, exact = find(inside, word_options(house.TYPES))
-        if exact:
-            return unquote(stem), {TYPE.name: found[0].value}
-        words = [word for kind in house.TYPES for word in kind[:2]]
-        if close := get_close_matches(inside.casefold(), words, 1, 0.8):
-            said = _("{name} is unknown.", name=cited(inside))
-            raise Refused(said + " " + _("Did you mean {names}?", names=close[0]))
-        return name, {}
+    def read_name(self, name: str) -> tuple[str, Sequence[tuple[Field, str]]]:
+        return read_brackets(name)
 
 
 def type_of(table: Table, who: Character) -> str:
