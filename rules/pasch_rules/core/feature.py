@@ -29,6 +29,17 @@ class Reminder(NamedTuple):
     lines: Sequence[str]
 
 
+class Thing(NamedTuple):
+    """What has a name and can be hidden, but is no character: a clock, or someone on no side."""
+
+    name: str
+    hidden: bool
+    # The event that hides or reveals it, and the one that removes it.
+    toggled: Event
+    removed: Event
+    may_take_a_side: bool = False
+
+
 class Feature:
     commands: Sequence[CommandRecord[Any, Outcome]] = ()
     events: Sequence[type[Event]] = ()
@@ -68,6 +79,9 @@ class Feature:
 
     def outlook(self, table: Table) -> Outlook:
         return {}
+
+    def things(self, table: Table) -> Sequence[Thing]:
+        return ()
 
     def carried(self, character: Character) -> Character | None:
         """The character at the start of the next evening. None leaves them behind."""

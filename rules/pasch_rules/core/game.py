@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
+from pasch_rules.core.character import Character
 from pasch_rules.core.event import Event, applied
 from pasch_rules.core.feature import Feature, Outcome, Outlook
 from pasch_rules.core.rulebook import Rulebook
@@ -74,6 +75,16 @@ class Game(Rulebook):
         return next(filter(None, (feature.outlook(table) for feature in features)), {})
 
 
+class KeptSheets:
+    """Foes that the GM keeps outside the session. Whoever has the files overrides this."""
+
+    def names(self) -> Sequence[str]:
+        return ()
+
+    def sheet(self, name: str) -> Character | None:
+        return None
+
+
 class CommandContext(Frozen, frozen=True):
     """All that a command is given besides its line."""
 
@@ -85,6 +96,7 @@ class CommandContext(Frozen, frozen=True):
     secret: bool = False
     # The hero whose player gave the command. None is the GM.
     actor: int | None = None
+    kept: KeptSheets = KeptSheets()
 
     @property
     def question(self) -> Question | None:

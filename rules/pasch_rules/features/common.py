@@ -3,10 +3,13 @@
 from pasch_rules.core.feature import Feature
 from pasch_rules.features.chapters.feature import Chapters
 from pasch_rules.features.checks.feature import Checks
+from pasch_rules.features.clocks.feature import Clocks
 from pasch_rules.features.consequences.feature import Consequences
 from pasch_rules.features.counters.feature import Counters
 from pasch_rules.features.house_rules.feature import HouseRules
 from pasch_rules.features.narration.feature import Narration
+from pasch_rules.features.people.feature import People
+from pasch_rules.features.pins.feature import Pins
 from pasch_rules.features.rolls.feature import Rolls
 from pasch_rules.features.roster.feature import Roster
 from pasch_rules.features.session.feature import SessionCommands
@@ -21,6 +24,9 @@ COMMON: tuple[Feature, ...] = (
     Roster(),
     Consequences(),
     Sheets(),
+    Clocks(),
+    People(),
+    Pins(),
     HouseRules(),
     SessionCommands(),
 )

@@ -12,7 +12,7 @@ from pasch_rules.features.roster.events import Arrived
 from pasch_rules.features.roster.state import RosterState
 from pasch_rules.frozen import replace
 from pasch_rules.language import _
-from pasch_rules.parsing.names import checked_name, numbered, spellings
+from pasch_rules.parsing.names import checked_name, numbered, same, spellings
 from pasch_rules.refusal import Refused
 
 
@@ -104,6 +104,10 @@ def _model(context: CommandContext, draft: Draft, register: Register) -> Charact
         0, checked_name(name), draft.side, draft.traits, hidden=foe and context.secret
     )
     known = register.sheets.get(register.stem(numbered(name)[0]))
+    has_a_sheet = draft.traits or (known and known.traits)
+    if foe and not has_a_sheet and (kept := context.kept.sheet(name)):
+        known = kept
+        model = replace(model, name=kept.name) if same(name, kept.name) else model
     if foe and known and not draft.traits:
         copied = {field.name for field in game.fields if field.copied}
         model = replace(

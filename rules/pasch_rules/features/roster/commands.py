@@ -7,10 +7,12 @@ from pasch_rules import limits
 from pasch_rules.core.character import Character
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
+from pasch_rules.core.feature import Thing
 from pasch_rules.core.game import CommandContext
 from pasch_rules.features.roster.arrivals import Draft, Register, arrive
 from pasch_rules.features.roster.events import Attendance, Grouped, Removed, Renamed, Staged
 from pasch_rules.features.roster.state import RosterState
+from pasch_rules.features.roster.things import Hiding, Removing, Revealing, staged, things_of
 from pasch_rules.features.roster.who import WHO, WHOS, Characters
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import After
@@ -55,7 +57,9 @@ class FoeName(NewName):
 
 def _known_foes(context: CommandContext, got: Args) -> list[Option[str]]:
     kinds = RosterState.of(context.table).kinds
-    return [Option((stem,), stem) for stem, kind in kinds.items() if kind.sheet]
+    names = [stem for stem, kind in kinds.items() if kind.sheet]
+    names += [thing.name for thing in things_of(context) if thing.may_take_a_side]
+    return [Option((name,), name) for name in [*names, *context.kept.names()]]
 
 
 _SHEET = After(Text(N_("SHEET"))).or_else("")
@@ -106,12 +110,14 @@ def foe(context: CommandContext, args: NewFoe) -> list[Event]:
 
 @command(
     "remove entfernen",
-    Characters,
-    summary=N_("Take characters off the table"),
+    Removing,
+    summary=N_("Take characters, a person or a clock off the table"),
     examples=[N_("remove all wolf")],
 )
-def remove(context: CommandContext, args: Characters) -> list[Event]:
-    return [Removed(tuple(character.id for character in args.whos))]
+def remove(context: CommandContext, args: Removing) -> list[Event]:
+    if isinstance(args.target, Thing):
+        return [args.target.removed]
+    return [Removed(tuple(character.id for character in args.target))]
 
 
 def _changing(
@@ -152,12 +158,14 @@ def present(context: CommandContext, args: Characters) -> list[Event]:
 
 @command(
     "hide verbergen",
-    Characters,
-    summary=N_("Move foes off stage, out of the players' view"),
+    Hiding,
+    summary=N_("Move foes, a person or a clock out of the players' view"),
     examples=[N_("hide wolf")],
 )
-def hide(context: CommandContext, args: Characters) -> list[Event]:
-    foes = [character for character in args.whos if character.side == "opponents"]
+def hide(context: CommandContext, args: Hiding) -> list[Event]:
+    if isinstance(args.target, Thing):
+        return staged(args.target, hidden=True)
+    foes = [character for character in args.target if character.side == "opponents"]
     if not foes:
         raise Refused(_("Only foes can be hidden. A hero can be absent."))
     return [
@@ -167,13 +175,16 @@ def hide(context: CommandContext, args: Characters) -> list[Event]:
 
 @command(
     "reveal aufdecken",
-    Characters,
-    summary=N_("Bring hidden foes on stage"),
+    Revealing,
+    summary=N_("Show the players hidden foes, a person or a clock"),
     examples=[N_("reveal wolf")],
     given=["hide wolf"],
 )
-def reveal(context: CommandContext, args: Characters) -> list[Event]:
-    return [Staged(_changing(args.whos, lambda who: who.hidden, N_("Not hidden: {names}.")), False)]
+def reveal(context: CommandContext, args: Revealing) -> list[Event]:
+    if isinstance(args.target, Thing):
+        return staged(args.target, hidden=False)
+    hidden = _changing(args.target, lambda who: who.hidden, N_("Not hidden: {names}."))
+    return [Staged(hidden, False)]
 
 
 @command(

@@ -1,0 +1,1 @@
+"""Clocks: tracks that fill as something draws near."""

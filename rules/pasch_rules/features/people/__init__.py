@@ -1,0 +1,1 @@
+"""People of the story who are on neither side."""

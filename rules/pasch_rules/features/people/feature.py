@@ -1,0 +1,97 @@
+from collections.abc import Iterator, Sequence
+
+from pasch_rules.core.character import Item
+from pasch_rules.core.command import command
+from pasch_rules.core.event import Event
+from pasch_rules.core.feature import Feature, Thing
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Element, Heading, Json, Pair
+from pasch_rules.features.people.events import PersonRemoved, PersonSet
+from pasch_rules.features.people.state import PeopleState, Person, people_of, person_called
+from pasch_rules.features.roster.events import Arrived, Staged
+from pasch_rules.features.sheets.events import Listed
+from pasch_rules.features.sheets.items import NOTE
+from pasch_rules.frozen import replace
+from pasch_rules.language import N_, _
+from pasch_rules.parsing.combinators import After
+from pasch_rules.parsing.names import Option, checked_name, same
+from pasch_rules.parsing.params import TEXT, Text
+from pasch_rules.parsing.parser import Args
+from pasch_rules.refusal import Refused
+from pasch_rules.text import dotted
+
+
+def _names(context: CommandContext, got: Args) -> list[Option[str]]:
+    return [Option((name,), name) for name in people_of(context.table)]
+
+
+class Introducing(Args):
+    name = Text(N_("NAME"), ":", is_name=True, offers=_names)
+    text = After(TEXT).or_else("")
+
+
+@command(
+    "npc nsc",
+    Introducing,
+    summary=N_("Add someone who is on neither side. The players see the name, and not the text"),
+    examples=[N_("npc Ferryman: owes the witch money")],
+    secret=True,
+    quiet=True,
+)
+def npc(context: CommandContext, args: Introducing) -> list[Event]:
+    table = context.table
+    if name := person_called(table, args.name):
+        old = people_of(table)[name]
+        # New words about someone hidden do not give them away.
+        hidden = context.secret or (old.hidden and bool(args.text))
+        person = Person(args.text or old.text, hidden)
+        return [] if person == old else [PersonSet(name, person)]
+    if any(same(args.name, who.name) for who in table.characters.values()):
+        raise Refused(_("The name {name} is taken.", name=args.name))
+    return [PersonSet(checked_name(args.name), Person(args.text, context.secret))]
+
+
+def _taking_sides(table: Table, events: Sequence[Event]) -> Iterator[Event]:
+    """Whoever comes on stage as a character is no longer one of the people, and keeps the text.
+
+    A hidden foe stays among them, or the players would see the name go.
+    """
+    moved = [who for e in events if isinstance(e, Arrived | Staged) for who in e.about()]
+    for character in (table[who] for who in moved if table.sees(who)):
+        if name := person_called(table, character.name):
+            yield PersonRemoved(name, became_character=True)
+            if text := people_of(table)[name].text:
+                yield Listed(character.id, NOTE.name, Item(text), quiet=True)
+
+
+class People(Feature):
+    commands = (npc,)
+    events = (PersonSet, PersonRemoved)
+    states = (PeopleState,)
+
+    def aftermath(self, game: Rulebook, table: Table, events: Sequence[Event]) -> Sequence[Event]:
+        return list(_taking_sides(table, events)) if people_of(table) else ()
+
+    def things(self, table: Table) -> Sequence[Thing]:
+        return [
+            Thing(
+                name,
+                who.hidden,
+                PersonSet(name, replace(who, hidden=not who.hidden)),
+                PersonRemoved(name),
+                may_take_a_side=True,
+            )
+            for name, who in people_of(table).items()
+        ]
+
+    def table_lines(self, table: Table) -> Sequence[Element]:
+        lines = [
+            Pair(name, dotted(who.text, _("hidden") if who.hidden else ""))
+            for name, who in people_of(table).items()
+        ]
+        return [Heading(_("People")), *lines] if lines else []
+
+    def report(self, game: Rulebook, table: Table) -> Json:
+        return {"people": {name: who.text for name, who in people_of(table).items()}}

@@ -1,0 +1,1 @@
+"""Lines that the GM keeps in sight."""

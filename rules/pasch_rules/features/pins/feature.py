@@ -1,0 +1,68 @@
+from collections.abc import Sequence
+
+from pasch_rules.core.command import command
+from pasch_rules.core.feature import Feature, Reminder
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Element, Heading, Json
+from pasch_rules.features.pins.state import Pinned, PinState
+from pasch_rules.language import N_, _
+from pasch_rules.parsing.names import Option
+from pasch_rules.parsing.params import TEXT, Text, pick
+from pasch_rules.parsing.parser import Args
+
+
+def _pins(context: CommandContext, got: Args) -> list[Option[str]]:
+    return [Option((text,), text) for text in PinState.of(context.table).texts]
+
+
+class Pinning(Args):
+    text = TEXT
+
+
+class Unpinning(Args):
+    text = Text(N_("TEXT"), offers=_pins)
+
+
+@command(
+    "pin anheften",
+    Pinning,
+    summary=N_("Keep a line in your sight. The players do not see it"),
+    examples=[N_("pin the guard is due back")],
+    foretold=False,
+    quiet=True,
+)
+def pin(context: CommandContext, args: Pinning) -> list[Pinned]:
+    return [] if args.text in PinState.of(context.table).texts else [Pinned(args.text)]
+
+
+@command(
+    "unpin abnehmen",
+    Unpinning,
+    summary=N_("Take a pinned line down. A few of its words will do"),
+    examples=[N_("unpin guard")],
+    given=[N_("pin the guard is due back")],
+    quiet=True,
+)
+def unpin(context: CommandContext, args: Unpinning) -> list[Pinned]:
+    if args.text in PinState.of(context.table).texts:
+        return [Pinned(args.text, off=True)]
+    pinned = pick(args.text, _pins(context, args), N_("{name} is not pinned."))
+    return [Pinned(pinned.value, off=True)]
+
+
+class Pins(Feature):
+    commands = (pin, unpin)
+    events = (Pinned,)
+    states = (PinState,)
+
+    def table_lines(self, table: Table) -> Sequence[Element]:
+        texts = PinState.of(table).texts
+        return [Heading(_("Pinned")), *texts] if texts else []
+
+    def reminders(self, table: Table) -> Sequence[Reminder]:
+        return [Reminder("pinned", _("Pinned"), PinState.of(table).texts)]
+
+    def report(self, game: Rulebook, table: Table) -> Json:
+        return {} if table.players else {"pinned": list(PinState.of(table).texts)}
