@@ -104,6 +104,10 @@ class Feature:
     def badges(self, game: Rulebook, table: Table, character: Character) -> Sequence[str]:
         return ()
 
+    def item_note(self, table: Table, character: Character, field: Field, text: str) -> str:
+        """What stands in brackets after a line of a list."""
+        return ""
+
     def sheet_lines(self, game: Rulebook, table: Table, character: Character) -> Sequence[Element]:
         badges = self.badges(game, table, character)
         return [Pair(_("Status"), dotted(*badges))] if badges else []

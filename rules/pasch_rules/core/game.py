@@ -64,7 +64,9 @@ class Game(Rulebook):
         """What Enter does on an empty prompt."""
         if question := self.question(table):
             return question.default
-        return next(filter(None, (feature.next_step(table) for feature in self.features)), None)
+        steps = [step for feature in self.features if (step := feature.next_step(table))]
+        # One that plays a line goes before mere advice.
+        return min(steps, key=lambda step: not step.line, default=None)
 
     def suggestion(self, table: Table) -> str:
         return next(filter(None, (f.suggestion(self, table) for f in self.features)), "")

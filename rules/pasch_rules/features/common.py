@@ -14,6 +14,7 @@ from pasch_rules.features.rolls.feature import Rolls
 from pasch_rules.features.roster.feature import Roster
 from pasch_rules.features.session.feature import SessionCommands
 from pasch_rules.features.sheets.feature import Sheets
+from pasch_rules.features.turns.feature import Turns
 
 COMMON: tuple[Feature, ...] = (
     Chapters(),
@@ -23,6 +24,7 @@ COMMON: tuple[Feature, ...] = (
     Counters(),
     Roster(),
     Consequences(),
+    Turns(),
     Sheets(),
     Clocks(),
     People(),

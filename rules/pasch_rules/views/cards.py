@@ -1,6 +1,7 @@
 """The table as the board shows it."""
 
 from pasch_rules.core.character import MAIN_TRACK, Character, Side
+from pasch_rules.core.fields import Field
 from pasch_rules.core.game import Game
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Card, Track
@@ -21,6 +22,14 @@ def headline(game: Game, table: Table) -> list[str]:
     return [text for feature in game.features for text in feature.status(table)]
 
 
+def item_lines(game: Game, table: Table, who: Character, field: Field) -> list[str]:
+    lines = []
+    for item in who.items(field.name):
+        note = dotted(*(f.item_note(table, who, field, item.text) for f in game.features))
+        lines.append(f"{field.show(item)} ({note})" if note else field.show(item))
+    return lines
+
+
 def cards(game: Game, table: Table) -> list[Card]:
     question = game.question(table)
     asked = set(question.who if question else ())
@@ -34,9 +43,7 @@ def card(
     capacity = capacities_of(game, table, who)[MAIN_TRACK]
     flags = [(who.out, _("out")), (who.absent, _("absent")), (who.hidden, _("hidden"))]
     features = game.own_last if sheet_is_open(table, who) else ()
-    remarks = [
-        field.show(i) for field in game.fields if field.remark for i in who.items(field.name)
-    ]
+    remarks = [line for f in game.fields if f.remark for line in item_lines(game, table, who, f)]
     return Card(
         who.id,
         who.name,

@@ -10,7 +10,7 @@ from pasch_rules.display.elements import Answer, Element, Heading, Pair
 from pasch_rules.language import _
 from pasch_rules.parsing.params import show_word
 from pasch_rules.text import dotted
-from pasch_rules.views.cards import card, heading, headline, side_name
+from pasch_rules.views.cards import card, heading, headline, item_lines, side_name
 from pasch_rules.views.players import sheet_is_open
 
 
@@ -26,18 +26,18 @@ def sheet_page(game: Game, table: Table, who: Character, with_side: bool = False
         for feature in game.own_last:
             page += feature.sheet_lines(game, table, who)
     for field in game.fields:
-        page += [Pair(_(field.label), line) for line in _field_lines(field, table, who)]
+        page += [Pair(_(field.label), line) for line in _field_lines(game, field, table, who)]
     if not table.players:
         page += [Pair(_("Warning"), warning) for warning in game.sheet_warnings(table, who)]
     return page
 
 
-def _field_lines(field: Field, table: Table, who: Character) -> Sequence[str]:
+def _field_lines(game: Game, field: Field, table: Table, who: Character) -> Sequence[str]:
     if field.lines:
         return field.lines(table, who)
     if field.name in who.values:
         return [show_word(who.values[field.name], field.words)]
-    return [field.show(item) for item in who.items(field.name)]
+    return item_lines(game, table, who, field)
 
 
 def table_page(game: Game, table: Table) -> list[Element]:

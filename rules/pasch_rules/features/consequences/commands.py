@@ -1,4 +1,4 @@
-"""Putting consequences and effects on someone, and taking them and story hooks off."""
+"""Putting consequences on someone, and taking them, effects and story hooks off."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from pasch_rules.core.command import command
 from pasch_rules.core.fields import Field
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.rulebook import Rulebook
-from pasch_rules.features.consequences.fields import CONSEQUENCE, EFFECT, HOOK
+from pasch_rules.features.consequences.fields import CONSEQUENCE, HOOK
 from pasch_rules.features.roster.who import WHO, WHOS, Characters
 from pasch_rules.features.sheets.events import Listed
 from pasch_rules.features.sheets.items import ItemText, add_item, drop_item, item_options
@@ -44,16 +44,6 @@ class Ticking(Args):
 )
 def consequence(context: CommandContext, args: ItemText) -> list[Listed]:
     return [add_item(who, CONSEQUENCE, args.text) for who in args.whos]
-
-
-@command(
-    "effect effekt",
-    ItemText,
-    summary=N_("Put an effect on someone. It ends with the chapter"),
-    examples=[N_("effect leila: invisible")],
-)
-def effect(context: CommandContext, args: ItemText) -> list[Listed]:
-    return [add_item(who, EFFECT, args.text) for who in args.whos]
 
 
 @command(

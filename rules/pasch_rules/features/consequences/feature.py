@@ -2,13 +2,13 @@ from collections.abc import Sequence
 
 from pasch_rules.core.feature import Feature, Reminder
 from pasch_rules.core.table import Table
-from pasch_rules.features.consequences.commands import consequence, effect, lift, tick
+from pasch_rules.features.consequences.commands import consequence, lift, tick
 from pasch_rules.features.consequences.fields import CONSEQUENCE, EFFECT, HOOK, hook_lines
 from pasch_rules.language import _
 
 
 class Consequences(Feature):
-    commands = (consequence, effect, lift, tick)
+    commands = (consequence, lift, tick)
     fields = (CONSEQUENCE, EFFECT, HOOK)
 
     def reminders(self, table: Table) -> Sequence[Reminder]:

@@ -1,0 +1,1 @@
+"""Turn order, and effects that last some rounds."""

@@ -1,0 +1,80 @@
+from collections.abc import Collection, Sequence
+
+from pasch_rules.core.character import Character
+from pasch_rules.core.event import Event
+from pasch_rules.core.feature import Feature
+from pasch_rules.core.fields import Field
+from pasch_rules.core.rulebook import Rulebook
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Element, Json, Step
+from pasch_rules.features.consequences.fields import EFFECT
+from pasch_rules.features.turns.commands import effect, next_, passing
+from pasch_rules.features.turns.events import Ordered, Passed, Timed, Untimed
+from pasch_rules.features.turns.orders import order, order_line
+from pasch_rules.features.turns.state import Timers, TurnOrder, order_of
+from pasch_rules.language import _, ngettext, spoken
+from pasch_rules.text import listing
+
+
+class Turns(Feature):
+    commands = (order, next_, effect)
+    events = (Ordered, Passed, Timed, Untimed)
+    states = (TurnOrder, Timers)
+
+    def aftermath(self, game: Rulebook, table: Table, events: Sequence[Event]) -> Sequence[Event]:
+        """A timer goes with its effect, and the turn passes on from someone who has left."""
+        if (running := order_of(table)) is None:
+            return []
+        lifted: list[Event] = [
+            Untimed(timer.who, timer.text)
+            for timer in Timers.of(table).running
+            if timer.text not in table[timer.who].texts(EFFECT.name)
+        ]
+        if running.turn in table.characters:
+            return lifted
+        turns = running.coming(table) or [
+            t for t in running.following() if t.who in table.characters
+        ]
+        return [*lifted, *(passing(table, turns[0]) if turns else [Ordered()])]
+
+    def warnings(
+        self, game: Rulebook, before: Table, after: Table, events: Sequence[Event]
+    ) -> Sequence[str]:
+        timers = () if order_of(after) else Timers.of(before).running
+        names = listing(f"{before[timer.who].name}: {timer.text}" for timer in timers)
+        return (
+            [_("These now last until lifted, or a chapter: {names}.", names=names)] if names else []
+        )
+
+    def next_step(self, table: Table) -> Step | None:
+        running = order_of(table)
+        names = [table[turn.who].name for turn in running.coming(table)] if running else []
+        if not names:
+            return None
+        label = _("next turn: {names}", names=listing(names, 5))
+        return Step(label, spoken("next", "weiter"))
+
+    def status(self, table: Table) -> Sequence[str]:
+        running = order_of(table)
+        if running is None or running.turn not in table.characters:
+            return []
+        return [_("round {n}: {name}", n=running.round, name=table[running.turn].name)]
+
+    def active(self, table: Table) -> Collection[int]:
+        return [running.turn] if (running := order_of(table)) else []
+
+    def item_note(self, table: Table, character: Character, field: Field, text: str) -> str:
+        timer = Timers.of(table).find(character.id, text) if field is EFFECT else None
+        if timer is None:
+            return ""
+        return ngettext("{n} round", "{n} rounds", timer.left(TurnOrder.of(table)))
+
+    def table_lines(self, table: Table) -> Sequence[Element]:
+        return [order_line(table, running)] if (running := order_of(table)) else []
+
+    def report(self, game: Rulebook, table: Table) -> Json:
+        running = order_of(table)
+        if running is None or running.turn not in table.characters:
+            return {"order": None}
+        names = [table[who].name for who in running.whos if who in table.characters]
+        return {"order": {"names": names, "turn": table[running.turn].name, "round": running.round}}
