@@ -97,3 +97,10 @@ def test_foe_adds_a_copy_and_says_so(gm):
 def test_the_result_lists_the_lines_left_out():
     reply = again(GM(), "Date: May 1\n" + NOTES)
     assert reply["left_out"] == [{"line": 1, "text": "Date: May 1"}]
+
+
+def test_owed_damage_is_placed_only_where_there_is_no_choice():
+    Path("foes.txt").write_text("Opponents\nHeron: Beak +2\nEel: Bite +1, Slime +1\n")
+    gm = GM("fudge", "import foes.txt", "hurt heron, eel 1", "import foes.txt")
+    assert (gm.names, gm["Heron"]["damage"], gm["Eel"]["damage"]) == (["Heron", "Eel"], 1, 0)
+    assert gm.table["pending"] == "damage"

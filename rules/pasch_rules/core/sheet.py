@@ -139,7 +139,7 @@ class SheetFormat:
         return ()
 
     def write_trait(self, trait: Trait, rank: int) -> str:
-        needs_quotes = ";()" + " " * bool(_RANK_INSIDE.search(trait.name))
+        needs_quotes = ";() " if _RANK_INSIDE.search(trait.name) else ";()"
         return f"{quote(trait.name, needs_quotes)} {self.show_rank(rank)}"
 
     def write(self, character: Character, whole: bool = False) -> str:

@@ -7,6 +7,7 @@ from pasch_rules import Refused
 from pasch_rules.core.character import Character, Trait
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import CommandContext
+from pasch_rules.core.interpreter import Decision, decide
 from pasch_rules.core.table import Table
 from pasch_rules.features.roster.arrivals import Draft, Register, arrive
 from pasch_rules.features.roster.events import Arrived
@@ -46,8 +47,13 @@ def changes(context: CommandContext, log: Log, drafts: Sequence[Draft]) -> Chang
     table, written = context.table, _as_last_written(log)
     models = arrive(replace(context, table=Table(rules=table.rules)), drafts).characters
     known, gone = _recognised(table, models, written)
-    known_foes = any(who.side == "opponents" for who in known.values())
-    result, new, rest = Changes([], [], [], [], known_foes, []), [], iter(models)
+    foes = {who.id for who in known.values() if who.side == "opponents"}
+    result, new, rest = Changes([], [], [], [], bool(foes), []), [], iter(models)
+    while answer := _only_answer(context, foes):
+        result.events.extend(answer)
+        context = context.after(answer)
+    known = {model: context.table[who.id] for model, who in known.items()}
+    start = len(result.events)
     for draft in drafts:
         missing = 0
         for model in [next(rest) for _copy in range(draft.copies or 1)]:
@@ -65,10 +71,21 @@ def changes(context: CommandContext, log: Log, drafts: Sequence[Draft]) -> Chang
         if missing:
             new.append(draft._replace(copies=missing if draft.copies else None))
     if new:
-        arrived = arrive(context.after(result.events), new)
+        arrived = arrive(context.after(result.events[start:]), new)
         result.events.append(arrived)
         result.arrived.extend(who.name for who in arrived.characters)
     return result
+
+
+def _only_answer(context: CommandContext, foes: set[int]) -> Sequence[Event]:
+    """A question with one possible answer is settled before the foe's sheet can change under it."""
+    question = context.question
+    if not (question and question.default and foes.issuperset(question.who)):
+        return ()
+    if sum(choice.open for choice in question.choices) != 1:
+        return ()
+    decision = decide(context, question.default.line)
+    return decision.events if isinstance(decision, Decision) else ()
 
 
 def _as_last_written(log: Log) -> dict[int, Character]:
