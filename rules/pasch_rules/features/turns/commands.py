@@ -37,7 +37,7 @@ def passing(table: Table, to: Turn) -> list[Event]:
 
 
 @command(
-    "next weiter n",
+    "next weiter",
     Args,
     summary=N_("Pass the turn, over those who are out or absent. So does Enter"),
     examples=[N_("next")],
