@@ -77,7 +77,7 @@ def test_any_printable_name_is_a_name(gm, name):
         ("wotg", "foe Y: Might 3 (Melee 3", "lacks a"),
         ("bnb", "foe Y (namd)", "Did you mean named?"),
         ("wotg", "check leila melee +5", "before the modifiers"),
-        ("fudge", "check all wolf 1", "one character"),
+        ("fudge", "tick all wolf Grim", "one character"),
         ("fudge", "hero Gretel Kräuter +3, Mut +2", "colon"),
         ("wotg", "foe Tiger Might 3 (Melee 3)", "colon"),
         ("fudge", "consequence hans", "a colon and TEXT"),

@@ -142,6 +142,10 @@ class SheetFormat:
         needs_quotes = ";() " if _RANK_INSIDE.search(trait.name) else ";()"
         return f"{quote(trait.name, needs_quotes)} {self.show_rank(rank)}"
 
+    def describe(self, character: Character) -> str:
+        """The traits on the full sheet, where there is room for the rulebook's words."""
+        return self.write(character)
+
     def write(self, character: Character, whole: bool = False) -> str:
         """The sheet in a form that `read` takes: at its present ranks, or without the damage."""
         return ", ".join(

@@ -15,9 +15,11 @@ class Row(NamedTuple):
     dice: str = ""
     outcome: str = ""
     tone: Tone = ""
+    # The dice in more words, for where there is room.
+    roomy: str = ""
 
     def sentence(self) -> str:
-        dice = " ".join(self.dice.split())
+        dice = " ".join((self.roomy or self.dice).split())
         said = f"{self.text} ({dice})" if self.text and dice else self.text or dice
         said = f"{self.who}: {said}" if self.who else said
         gap = " " if self.outcome.startswith("=") else " – "
@@ -78,6 +80,8 @@ class Step(NamedTuple):
 
     label: str
     line: str = ""
+    # The line is only put into the prompt, for the GM to finish.
+    unfinished: bool = False
 
 
 class Question(NamedTuple):

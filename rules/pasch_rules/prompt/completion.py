@@ -10,6 +10,7 @@ from pasch_rules.parsing.names import Option, fit
 from pasch_rules.parsing.params import FileName, Text
 from pasch_rules.parsing.parser import Attempt
 from pasch_rules.parsing.tokens import quote, tokenize
+from pasch_rules.prompt.shorthand import spelled_out
 from pasch_rules.refusal import Refused
 
 
@@ -22,6 +23,12 @@ class Completion(NamedTuple):
 
 
 def complete(context: CommandContext, text: str) -> Completion:
+    full = spelled_out(context, text)
+    start, candidates, path = _complete(context, full)
+    return Completion(max(start - len(full) + len(text), 0), candidates, path)
+
+
+def _complete(context: CommandContext, text: str) -> Completion:
     tokens = tokenize(text)
     open_word = bool(tokens) and tokens[-1].end == len(text) and not tokens[-1].mark
     before = [context.game.command(token.text) for token in tokens[: len(tokens) - open_word]]

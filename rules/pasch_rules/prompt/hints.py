@@ -12,6 +12,7 @@ from pasch_rules.language import _
 from pasch_rules.parsing.params import Faces, Text
 from pasch_rules.parsing.parser import Args, in_words, usage_of
 from pasch_rules.prompt.completion import complete
+from pasch_rules.prompt.shorthand import spelled_out
 from pasch_rules.refusal import Refused
 from pasch_rules.text import dotted, listing
 
@@ -27,7 +28,7 @@ class Hint(NamedTuple):
 def hint(context: CommandContext, text: str) -> Hint:
     """`context` needs dice that may be wasted: the line is tried out."""
     try:
-        parsed = parse(context, text)
+        parsed = parse(context, spelled_out(context, text))
     except Refused as refusal:
         words = complete(context, text).candidates
         return Hint(listing(words, 12)) if words else Hint(str(refusal), trouble=True)
@@ -68,19 +69,25 @@ def _finished(parsed: ParsedCommand, args: Args, label: str, about: str) -> Hint
     if command.preview:
         label = command.preview(context, args)
     if not parsed.wants_odds and not (command.odds and real == ""):
+        unrolled = _dice_states(context)
         outcome = command.decide(context, args)
         if not isinstance(outcome, Answer | Request):
             decision = concluded(parsed, outcome)
             if decision.warnings:
                 return Hint(decision.warnings[0], trouble=True)
             # What chance has no part in can be shown as the log will show it.
-            if real if command.faces else command.foretold and not command.odds:
+            known = real if command.faces else command.foretold and not command.odds
+            if known and _dice_states(context) == unrolled:
                 return Hint(_foretold(parsed, decision) or about)
     if (odds := command.odds) is None:
         return Hint(dotted(label, about))
     counting = [args[param] for param in command.params if not isinstance(param, Faces | Text)]
     key = (command.name, repr(counting))
     return Hint(label or command.word, odds=lambda: odds(context, args).brief, key=key)
+
+
+def _dice_states(context: CommandContext) -> object:
+    return context.dice.getstate(), context.secret_dice.getstate()
 
 
 def _foretold(parsed: ParsedCommand, decision: Decision) -> str:

@@ -21,7 +21,7 @@ def sheet_page(game: Game, table: Table, who: Character, with_side: bool = False
     side = side_name(who.side) if with_side else ""
     page: list[Element] = [Heading(dotted(who.name, track, shown.status, side))]
     if shown.sheet:
-        page.append(Pair(_("Sheet"), shown.sheet))
+        page.append(Pair(_("Sheet"), game.sheet.describe(who)))
     if sheet_is_open(table, who):
         for feature in game.own_last:
             page += feature.sheet_lines(game, table, who)

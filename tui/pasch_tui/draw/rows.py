@@ -42,10 +42,12 @@ def _roll(row: Row, width: int) -> list[Line]:
     room = dice_at - max(cell_len(row.who) + 2, trait_at) - 2
     slightly = row.text[-1:].isdigit() and cell_len(row.text) - room <= _FEW <= room
     first = _short_trait(row.text, room) if slightly else row.text
-    for who, text in ((row.who, first), (row.who, short[1]), short):
+    tries = [(row.who, first, row.roomy)] if row.roomy else []
+    tries += [(row.who, first, row.dice), (row.who, short[1], row.dice), (*short, row.dice)]
+    for who, text, dice in tries:
         head = [(0, who, "bold"), (trait_at, text, tone)]
         line = _laid_out(
-            [*head, (dice_at, row.dice, tone), (outcome_at, row.outcome, row.tone or "bold")], width
+            [*head, (dice_at, dice, tone), (outcome_at, row.outcome, row.tone or "bold")], width
         )
         if size(line) <= width:
             return [line]

@@ -22,6 +22,11 @@ class CheckRoll(Roll, frozen=True, kw_only=True):
 
     reason: str = ""
 
+    def explained(self, row: Row) -> list[Row]:
+        """The reason gets a line of its own, since a roll's columns would cut it short."""
+        why = [Row(_("for {reason}", reason=self.reason), tone="dim")] if self.reason else []
+        return [row, *why]
+
 
 class GroupResult(Frozen, frozen=True):
     """`name` is as it was then. Without a difficulty, `success` is None."""

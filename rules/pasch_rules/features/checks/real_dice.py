@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pasch_rules.core.character import Character
 from pasch_rules.core.table import Table
 from pasch_rules.language import _, ngettext
-from pasch_rules.parsing.names import Option, find
+from pasch_rules.parsing.names import Option, find, is_one_of
 from pasch_rules.parsing.params import ambiguous
 from pasch_rules.parsing.tokens import Token, tokenize
 from pasch_rules.refusal import Refused
@@ -68,10 +68,8 @@ def _by_name(
 def _roller(table: Table, whos: Sequence[Character], typed: str) -> Character:
     found, exact = find(typed, [Option((who.name,), who) for who in whos])
     # Wolf, who looks on, is not short for Wolfgang, who rolls.
-    onlooker = (
-        not exact and find(typed, [Option((c.name,), c) for c in table.characters.values()])[1]
-    )
-    if onlooker or not found:
+    everyone = [who.name for who in table.characters.values()]
+    if not found or (not exact and is_one_of(typed, everyone)):
         raise Refused(
             ngettext(
                 "{name} does not roll here. {names} does.",

@@ -44,7 +44,7 @@ def without_one(context: CommandContext) -> str | None:
     return None if contest_of(context.table) else _("There is no contest. Start one with contest.")
 
 
-def _unless_undecided(context: CommandContext) -> str | None:
+def unless_undecided(context: CommandContext) -> str | None:
     if is_undecided(context.table):
         return None
     return without_one(context) or _("The contest is decided. Clear it with end.")
@@ -91,7 +91,7 @@ def exchange_command(
         given=["contest leila vs wolf"],
         house=house,
         waits=True,
-        unavailable=_unless_undecided,
+        unavailable=unless_undecided,
         preview=_preview_exchange,
         odds=odds,
     )

@@ -8,10 +8,11 @@ from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 from pasch_rules.features.contests.state import (
     Contest,
-    ContestCounts,
     Fighter,
     by_side,
     contest_of,
+    counted_for,
+    rollers,
     running,
 )
 from pasch_rules.frozen import replace
@@ -30,6 +31,7 @@ def line_up(table: Table, fighters: Iterable[Fighter]) -> str:
 
 def scored(table: Table, winner: int | None, secret: bool) -> Table:
     """The table with one more exchange, won by this side or tied."""
+    table = counted_for(table, [fighter.who for fighter in rollers(table)])
     contest = running(table)
     score = contest.score | {winner: contest.score.get(winner, 0) + 1}
     seen = contest.seen_score
@@ -66,12 +68,9 @@ class Engaged(Event, frozen=True, tag="contest"):
     fighters: tuple[Fighter, ...]
 
     def apply(self, table: Table) -> Table:
-        contest, fought = Contest.of(table), ContestCounts.of(table).fought
-        fighters = {fighter.who: fighter for fighter in contest.fighters}
-        fresh = {f.who: fought.get(f.who, 0) + 1 for f in self.fighters if f.who not in fighters}
-        fighters |= {fighter.who: fighter for fighter in self.fighters}
-        contest = replace(contest, fighters=tuple(fighters.values()), begun=True)
-        return table.with_state(contest, ContestCounts(fought | fresh))
+        contest = Contest.of(table)
+        fighters = {fighter.who: fighter for fighter in (*contest.fighters, *self.fighters)}
+        return table.with_state(replace(contest, fighters=tuple(fighters.values()), begun=True))
 
     def about(self) -> Sequence[int]:
         return [fighter.who for fighter in self.fighters]

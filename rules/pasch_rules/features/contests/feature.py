@@ -4,7 +4,8 @@ from pasch_rules.core.event import Event
 from pasch_rules.core.feature import Feature, Outlook
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
-from pasch_rules.display.elements import Element, Json, Step
+from pasch_rules.display.elements import Element, Json, Question, Step
+from pasch_rules.features.contests.choosing import Choosers, Choosing, choose, trait_questions
 from pasch_rules.features.contests.commands import TableOdds
 from pasch_rules.features.contests.events import Decided, Ended, Engaged, line_up
 from pasch_rules.features.contests.exchanges import first_side
@@ -18,8 +19,9 @@ from pasch_rules.text import listing
 class Contests(Feature):
     """The game brings the commands, made with those in `commands`, and the odds of an exchange."""
 
-    events = (Engaged, Decided, Ended)
-    states = (Contest, ContestCounts)
+    commands = (choose,)
+    events = (Engaged, Decided, Ended, Choosing)
+    states = (Contest, ContestCounts, Choosers)
 
     def __init__(self, odds: TableOdds) -> None:
         self._odds = odds
@@ -31,6 +33,18 @@ class Contests(Feature):
             return []
         winners = None if is_undecided(table) else tuple(f.who for f in rollers(table))
         return [] if (winners is None) == (contest.winners is None) else [Decided(winners)]
+
+    def questions(self, table: Table) -> Sequence[Question]:
+        return trait_questions(table)
+
+    def settle(self, table: Table) -> Sequence[Event]:
+        return [Choosing()] if Choosers.of(table).waiting else []
+
+    def suggestion(self, game: Rulebook, table: Table) -> str:
+        """Before the first exchange of several heroes, whose traits are slow to type."""
+        heroes = [f for f in rollers(table) if table[f.who].side == "party"]
+        fresh = len(heroes) > 1 and not Contest.of(table).score and Choosers not in table.states
+        return spoken("choose", "aussuchen") if fresh else ""
 
     def next_step(self, table: Table) -> Step | None:
         if (contest := contest_of(table)) is None:

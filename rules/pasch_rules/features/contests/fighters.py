@@ -1,6 +1,6 @@
 """Who lines up, and whose dice are whose."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from pasch_rules.core.character import SIDES, Character, Side
@@ -9,11 +9,11 @@ from pasch_rules.core.table import Table
 from pasch_rules.features.checks.real_dice import dice_of_each
 from pasch_rules.features.contests.events import Ended, Engaged, versus
 from pasch_rules.features.contests.state import Fighter, by_side, contest_of, rollers
-from pasch_rules.features.roster.who import Whos, must_stand, on_stage, trait_id, trait_names
+from pasch_rules.features.roster.who import AND, Whos, must_stand, on_stage, trait_id, trait_names
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import Several, several
 from pasch_rules.parsing.params import Named
-from pasch_rules.parsing.parser import Param
+from pasch_rules.parsing.parser import Args, Param, Parser, Reading
 from pasch_rules.refusal import Refused
 from pasch_rules.text import listing
 
@@ -36,10 +36,22 @@ def shared_trait(label: str, whos: Whos) -> Named[str]:
     return trait_names(label, lambda got: got[whos])
 
 
+class _Side(Several[Entrant]):
+    """`and` parts the entrants too, unless the line makes sense with it inside a name."""
+
+    def read(
+        self, parser: Parser, at: int, stop: int, got: Args
+    ) -> Iterator[Reading[list[Entrant]]]:
+        readings = list(super().read(parser, at, stop, got))
+        if readings or parser.next_of(at, stop, *AND) == stop:
+            return iter(readings)
+        return Several(self.item, self.build, (",", *AND)).read(parser, at, stop, got)
+
+
 def sides_param(trait_label: str, bonus: Param[int] | None = None) -> Param[Sides | None]:
     """`WHO [TRAIT], ... vs ...`, which may be left out for party against opponents."""
     trait = shared_trait(trait_label, _ENTRANTS).or_else(None)
-    side = Several(
+    side = _Side(
         [_ENTRANTS, trait, bonus] if bonus else [_ENTRANTS, trait],
         lambda got: Entrant(got[_ENTRANTS], got[trait], got[bonus] if bonus else 0),
     )

@@ -29,6 +29,8 @@ class Contest(State, frozen=True):
     winners: tuple[int, ...] | None = None
     # The heroes for whom it has made a story hook.
     hooked: tuple[int, ...] = ()
+    # Those in whose `ContestCounts` it is.
+    counted: frozenset[int] = frozenset()
 
     def fighter(self, who: int) -> Fighter | None:
         return next((fighter for fighter in self.fighters if fighter.who == who), None)
@@ -53,6 +55,16 @@ def running(table: Table) -> Contest:
     if (contest := contest_of(table)) is None:
         raise LookupError("no contest is on the table")
     return contest
+
+
+def counted_for(table: Table, whos: Iterable[int]) -> Table:
+    """A contest counts for someone once they roll in it, or it gives them a story hook."""
+    contest, fought = running(table), ContestCounts.of(table).fought
+    fresh = {who: fought.get(who, 0) + 1 for who in whos if who not in contest.counted}
+    if not fresh:
+        return table
+    contest = replace(contest, counted=contest.counted.union(fresh))
+    return table.with_state(contest, ContestCounts(fought | fresh))
 
 
 def rollers(table: Table) -> list[Fighter]:

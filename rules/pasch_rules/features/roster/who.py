@@ -20,6 +20,7 @@ NOBODY = N_("Nobody here is called {name}.")
 NOT_ON_SHEET = N_("{name} is not on that sheet.")
 SIDE_WORDS = (("party", "helden", "heroes"), ("opponents", "gegner", "foes"))
 ALL = ("all", "alle")
+AND = ("and", "und")
 _SEVERAL = (*ALL, *SIDE_WORDS[0], *SIDE_WORDS[1])
 
 
@@ -27,6 +28,8 @@ def _readings(
     parser: Parser, at: int, stop: int, options: Sequence[Option[T]]
 ) -> Iterator[Reading[T]]:
     """Readings of a name, less those that would take a name's number for something else."""
+    if parser.tokens[at].text.isdigit():
+        options = _without_hidden_copies(parser.context.table, parser.tokens[at].text, options)
     named = Named("", lambda context, got: options, NOBODY)
     for reading in named.read(parser, at, stop, Args()):
         if not _claims_number(parser, at, reading.end, stop):
@@ -37,6 +40,14 @@ def _readings(
         gone = typed[-1:].isdigit() and _former_name(parser.context.table, typed)
         if gone and not find(typed, options)[0]:
             parser.fail(end, CERTAIN, partial(_, N_("There is no {name} any more."), name=gone))
+
+
+def _without_hidden_copies(
+    table: Table, number: str, options: Sequence[Option[T]]
+) -> list[Option[T]]:
+    """A number alone names no hidden foe: the GM hardly sees them, and likely meant an amount."""
+    hidden = {who.name for who in table.characters.values() if who.hidden}
+    return [o for o in options if o.names[0] not in hidden or o.names[0].startswith(number)]
 
 
 def _claims_number(parser: Parser, at: int, end: int, stop: int) -> bool:
@@ -96,7 +107,7 @@ def _spelled_out(parser: Parser, at: int, end: int) -> list[Character] | None:
 
 
 class Whos(Param[list[Character]]):
-    """A name, a group, a side, `all wolf`, or these with commas between."""
+    """A name, a group, a side, `all wolf`, or these with commas or `and` between."""
 
     def __init__(
         self,
@@ -124,15 +135,27 @@ class Whos(Param[list[Character]]):
             for reading in [] if named and goes_on else readings:
                 everyone = list((earlier | {who.id: who for who in reading.value}).values())
                 yield reading._replace(value=everyone, label=listing(who.name for who in everyone))
-            whole = [reading for reading in readings if reading.end == comma]
-            if not (goes_on and whole):
+            whole = _before_next_name(parser, readings, stop) if self.commas else None
+            if whole is None:
                 return
-            earlier |= {who.id: who for who in min(whole, key=lambda r: r.shortened).value}
-            at = comma + 1
+            earlier |= {who.id: who for who in whole.value}
+            at = whole.end + 1
+            if at + 1 < stop and parser.tokens[at].is_word(*AND):
+                at += 1
             parser.attempts.append(Attempt(at, [self], got, ""))
             parser.miss(at, self)
             if at == stop:
                 return
+
+
+def _before_next_name(
+    parser: Parser, readings: Sequence[Reading[T]], stop: int
+) -> Reading[T] | None:
+    """The reading that the list goes on after. A name with `and` in it is no list."""
+    names = [r for r in readings if not parser.tokens[r.end - 1].is_word(*AND)] or readings
+    longest = max(names, key=lambda reading: (reading.end, -reading.shortened), default=None)
+    goes_on = longest and longest.end < stop and parser.tokens[longest.end].is_word(",", *AND)
+    return longest if goes_on else None
 
 
 def _one(parser: Parser, at: int, stop: int) -> Iterator[Reading[list[Character]]]:

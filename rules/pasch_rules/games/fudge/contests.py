@@ -9,24 +9,25 @@ from pasch_rules.features.contests.commands import (
     Exchange,
     contest_command,
     exchange_command,
+    recovering,
+    recovery_rule,
 )
 from pasch_rules.features.contests.exchanges import best_by_side, lead
 from pasch_rules.features.contests.fighters import (
-    dice_by_roller,
     ending,
     exchanging,
     sides_param,
 )
 from pasch_rules.features.contests.moves import concede_command, join_command, use_command
 from pasch_rules.features.contests.state import contest_of, rollers
-from pasch_rules.games.fudge.dice import four_dice
+from pasch_rules.games.fudge.dice import four_dice, four_dice_of_each
 from pasch_rules.games.fudge.events import Debt, Exchanged, Owed, Result, debts
 from pasch_rules.games.fudge.odds import contest_odds
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.parser import Args
-from pasch_rules.refusal import Refused
 
 _TRAIT = N_("TRAIT")
+RECOVERY = recovery_rule("on")._replace(ours=False)
 
 
 contest = contest_command(
@@ -55,20 +56,15 @@ def _debts(results: Sequence[Result]) -> tuple[Debt, ...]:
 @exchange_command(
     Exchange,
     summary=N_("Roll the next exchange. Real dice go in the order named; empty places are rolled"),
-    examples=[N_("exchange = +1, +-00"), N_("exchange = , -2")],
+    examples=[N_("exchange = +1, +-00"), N_("exchange = , -2"), N_("exchange = wolf: -2")],
     house=N_("On a tie each side's best roller takes 1. Who is out stops rolling."),
     odds=lambda context, args: contest_odds(context.table),
 )
 def exchange(context: CommandContext, args: Exchange) -> list[Event]:
-    context, real = exchanging(context), args.real
-    results, words = [], (real or "").split()
-    if len(words) == len(rollers(context.table)) != 4 and not set(real or "") & {",", ":"}:
-        # Only four faces can be meant for one roller.
-        four_faces = len("".join(words)) == 4 and set("".join(words)) <= set("+-0−–")
-        if not four_faces:
-            raise Refused(_("Commas part the rollers: = {dice}", dice=", ".join(words)[:60]))
-    for roller, dice in dice_by_roller(context.table, real):
-        who = context.table[roller.who]
+    context, rolling = exchanging(context), rollers(context.table)
+    whos, results = [context.table[roller.who] for roller in rolling], []
+    real = four_dice_of_each(context.table, whos, args.real)
+    for roller, who, dice in zip(rolling, whos, real, strict=True):
         rank, (faces, rolled) = who.rank(roller.trait), four_dice(dice, context.dice, who.name)
         results.append(Result(who.id, roller.side, roller.trait, rank, faces, rank + rolled))
     return [Exchanged(tuple(results), _debts(results), secret=context.secret)]
@@ -76,7 +72,7 @@ def exchange(context: CommandContext, args: Exchange) -> list[Event]:
 
 def _nothing_to_end(context: CommandContext) -> str | None:
     table = context.table
-    if contest_of(table) or debts(table) or ending(table).recovered:
+    if contest_of(table) or debts(table) or ending(table, recovering(RECOVERY, table)).recovered:
         return None
     return _("There is no contest to end, and no damage to clear.")
 
@@ -92,4 +88,5 @@ def _nothing_to_end(context: CommandContext) -> str | None:
 def end(context: CommandContext, args: Args) -> list[Event]:
     table, contest = context.table, contest_of(context.table)
     others = tuple(debt for debt in debts(table) if contest and not contest.fighter(debt.among[0]))
-    return [ending(table), *([Owed(others)] if debts(table) else [])]
+    ended = ending(table, recovering(RECOVERY, table))
+    return [ended, *([Owed(others)] if debts(table) else [])]

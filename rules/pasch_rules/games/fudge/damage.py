@@ -40,7 +40,11 @@ def _question(table: Table, debt: Debt) -> Question:
         word = spoken("pick", "wählen")
         picks = tuple(Choice(n, name, f"{word} {quote(name)}") for n, name in enumerate(names, 1))
         text = _("Who takes {n}: {names}?", n=debt.points, names=either(names))
-        return Question("pick", debt.among, text, picks)
+        first, *others = (table[who] for who in debt.among)
+        alike = all((who.side, who.traits) == (first.side, first.traits) for who in others)
+        step = Step(_("{name} takes {n}", name=first.name, n=debt.points), picks[0].line)
+        default = step if alike and first.side == "opponents" else None
+        return Question("pick", debt.among, text, picks, default)
     who, word = table[debt.among[0]], spoken("damage", "schaden")
     track = strengths(who)
     choices = tuple(

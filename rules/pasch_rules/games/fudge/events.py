@@ -18,10 +18,11 @@ from pasch_rules.features.contests.exchanges import (
     must_oppose,
     tallies,
 )
-from pasch_rules.features.contests.state import running
+from pasch_rules.features.contests.state import counted_for, running
 from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.frozen import Amount, Count, Frozen, Rank, replace
 from pasch_rules.games.fudge.dice import DIE, Faces, shown, totals
+from pasch_rules.games.fudge.ladder import in_words
 from pasch_rules.language import _
 from pasch_rules.text import either, signed
 
@@ -89,7 +90,9 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
             tone: Tone = "bad" if debt else ""
             trait = context.trait(result.who, result.trait, result.rank)
             dice = shown(result.faces, result.rank, result.total)
-            yield Row(trait, context.name(result.who), dice, outcome, tone)
+            yield Row(
+                trait, context.name(result.who), dice, outcome, tone, in_words(dice, result.total)
+            )
 
     def working(self, context: EventContext) -> Iterable[str]:
         yield _("Each side's best: {totals}", totals=", ".join(map(str, self.best().values())))
@@ -143,6 +146,7 @@ class Lowered(CharacterEvent, frozen=True, tag="lower"):
         who = replace(table[self.who], lowered=lowered).with_damage(len(lowered))
         if not self.hook:
             return table.put(who)
+        table = counted_for(table, [self.who])
         contest = replace(running(table), hooked=(*running(table).hooked, self.who))
         hooks = (*who.items(HOOK.name), Item(self.hook))
         return table.put(who.with_items(HOOK.name, hooks)).with_state(contest)

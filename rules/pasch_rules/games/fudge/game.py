@@ -5,6 +5,7 @@ from pasch_rules.core.table import Table
 from pasch_rules.features.common import COMMON
 from pasch_rules.features.contests.feature import Contests
 from pasch_rules.games.fudge import contests
+from pasch_rules.games.fudge.building import BeingBuilt, HeroBuilding
 from pasch_rules.games.fudge.checks import Checked, check
 from pasch_rules.games.fudge.damage import TraitTracks
 from pasch_rules.games.fudge.events import Exchanged
@@ -19,9 +20,10 @@ class FudgeDice(Feature):
         *(contests.use, contests.join, contests.concede, contests.end),
     )
     events = (Checked, Exchanged)
+    rules = (contests.RECOVERY,)
     guesses = (
         N_("A hero built in another way gets a warning, not a refusal."),
-        N_("A lowered trait rolls lowered."),
+        N_("A lowered trait rolls lowered, and a modifier counts as part of the trait."),
         N_("A strength at 0 is not lowered. Damage beyond what is left puts one out at once."),
         N_("Both sides can go out together."),
         N_("If several share their side's best total, the GM picks one."),
@@ -43,7 +45,7 @@ class Fudge(Game):
         return sum(trait.rank for trait in strengths(character))
 
     def sheet_warnings(self, table: Table, character: Character) -> list[str]:
-        return build_warnings(character)
+        return [] if BeingBuilt.of(table).who == character.id else build_warnings(character)
 
 
-GAME = Fudge(FudgeDice(), TraitTracks(), Contests(contest_odds), *COMMON)
+GAME = Fudge(FudgeDice(), TraitTracks(), Contests(contest_odds), *COMMON, HeroBuilding())

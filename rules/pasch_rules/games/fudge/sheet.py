@@ -5,23 +5,15 @@ from collections.abc import Sequence
 
 from pasch_rules import limits
 from pasch_rules.core.character import Character, Trait
-from pasch_rules.core.sheet import SheetFormat
+from pasch_rules.core.sheet import SheetFormat, append_trait
 from pasch_rules.display.elements import Skill, Track
+from pasch_rules.games.fudge.ladder import in_words, rung_of
+from pasch_rules.games.fudge.sentence import listed, weakness_in
 from pasch_rules.language import N_, _
-from pasch_rules.parsing.names import checked_name, is_one_of, spellings
+from pasch_rules.parsing.names import checked_name, is_one_of
 from pasch_rules.parsing.tokens import unquote
 from pasch_rules.text import signed
 
-_LADDER = {
-    -1: ("poor", "weakness", "schlecht", "Schwäche"),
-    0: ("average", "normal", "Durchschnitt", "durchschnittlich"),
-    1: ("good", "gut"),
-    2: ("very good", "expert", "sehr gut", "Experte", "Expertin", "Profi"),
-    3: ("excellent", "master", "ausgezeichnet", "Meister", "Meisterin"),
-}
-_RANKS = {
-    key: rank for rank, words in _LADDER.items() for word in words for key in spellings(word)[:2]
-}
 _ADJECTIVES = (
     "poor",
     "good",
@@ -32,14 +24,7 @@ _ADJECTIVES = (
     "sehr gut",
     "ausgezeichnet",
 )
-# English first, German last.
-DIFFICULTIES = {
-    0: ("normal",),
-    1: ("hard", "schwer"),
-    2: ("very hard", "sehr schwer"),
-    3: ("incredibly hard", "unglaublich schwer"),
-}
-_HERO = [3, 2, 2, 1, 1, 1, -1]
+HERO_RANKS = [3, 2, 2, 1, 1, 1, -1]
 _WEAKNESS = re.compile(r"(?:weakness|schw(?:ä|ae|a)che)\s*:\s*(.+)", re.IGNORECASE)
 
 
@@ -54,7 +39,7 @@ def points_left(character: Character) -> int:
 
 def build_warnings(character: Character) -> list[str]:
     ranks = sorted((trait.rank for trait in character.traits if trait.rank), reverse=True)
-    if character.side != "party" or ranks == _HERO:
+    if character.side != "party" or ranks == HERO_RANKS:
         return []
     return [
         _(
@@ -67,7 +52,7 @@ def build_warnings(character: Character) -> list[str]:
 
 def _is_beside(word: str, rank: int) -> bool:
     """Ladders differ, so Good may stand beside any number. Master may also end a trait's name."""
-    own = _RANKS.get(spellings(word)[0])
+    own = rung_of(word)
     return own == rank or (own is not None and is_one_of(word, _ADJECTIVES))
 
 
@@ -77,16 +62,27 @@ class FudgeSheet(SheetFormat):
     lowest = -limits.RANK
 
     def rank_word(self, text: str) -> int | None:
-        return _RANKS.get(spellings(text)[0])
+        return rung_of(text)
 
     def show_rank(self, rank: int) -> str:
         return signed(rank)
 
+    def read(self, text: str, have: Sequence[Trait] = ()) -> tuple[Trait, ...]:
+        traits = list(have)
+        for part in listed(text):
+            append_trait(traits, *self.read_part(part))
+        return tuple(traits)
+
     def read_part(self, part: str) -> tuple[str, int]:
+        if name := weakness_in(part):
+            return checked_name(unquote(name)), -1
         if weakness := _WEAKNESS.fullmatch(part):
             name = re.sub(r"\s*\(?[-−–]1\)?$", "", weakness[1])
             return checked_name(unquote(name)), -1
         name, rank = super().read_part(part)
+        # In `Rowing +1 (good)`, the number is no part of the name.
+        if part.endswith(")") and '"' not in part:
+            name = name.removesuffix(f" {signed(rank)}")
         # In `Rowing Good (+1)`, the word is no part of the name.
         if part.endswith(")") and '"' not in part and part[-2].isdigit():
             words = name.split()
@@ -94,6 +90,10 @@ class FudgeSheet(SheetFormat):
                 if len(words) > n and _is_beside(" ".join(words[-n:]), rank):
                     return " ".join(words[:-n]).rstrip(":"), rank
         return name, rank
+
+    def describe(self, character: Character) -> str:
+        ranks = [(trait, character.rank(trait.id)) for trait in character.traits]
+        return ", ".join(in_words(self.write_trait(trait, rank), rank) for trait, rank in ranks)
 
     def skills(self, character: Character) -> Sequence[Skill]:
         numbers = {trait.id: number for number, trait in enumerate(strengths(character), 1)}
