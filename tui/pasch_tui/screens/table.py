@@ -10,6 +10,7 @@ from pasch_rules.core.carry import Carried
 from pasch_rules.core.requests import Quit, Replay, ScreenRequest, Slow, Theme
 from pasch_rules.features.rolls.feature import DICE_RULE
 from pasch_rules.language import _, ngettext, spoken
+from pasch_rules.prompt.shorthand import spelled_out
 from pasch_sessions.reply import Reply
 from pasch_sessions.scripts import is_command
 from pasch_sessions.session import Session
@@ -110,13 +111,16 @@ class TableScreen(Screen):
             self.pager = None
         elif (step := self.advice.step) and step.line:
             self.prompt.set("")
-            self._offered(step.line)
+            if not step.unfinished:
+                self._offered(step.line)
+        if not self.prompt.text and (step := self.advice.step) and step.unfinished:
+            self.prompt.set(step.line)
 
     def _submit(self) -> None:
         """Play the prompt's line, and the pasted ones behind it. A refused line stays."""
         while True:
             if is_command(self.prompt.text):
-                self.play(self.prompt.text.strip())
+                self.play(spelled_out(self.advice.context, self.prompt.text.strip()))
             self.prompt.clear()
             if not self.waiting or not self.stack.screens:
                 return
@@ -159,7 +163,9 @@ class TableScreen(Screen):
             "log": lambda: stack.open(
                 LogScreen(stack, board, to_prompt, partial(open_table, stack))
             ),
-            "roster": lambda: stack.open(RosterScreen(stack, board, lambda: len(board.file.log))),
+            "roster": lambda: stack.open(
+                RosterScreen(stack, board, lambda: len(board.file.log), self.play)
+            ),
             "undo": lambda: self.play(spoken("undo", "rückgängig")),
             "redo": lambda: self.play(spoken("redo", "wiederholen")),
             "palette": lambda: stack.open(menus.palette(stack, self.advice.context, to_prompt)),

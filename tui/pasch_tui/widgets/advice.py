@@ -40,6 +40,8 @@ class Advice:
 
     def _asking(self, question: Question, width: int, height: int) -> list[Line]:
         head = [[(question.text, "warn")], [(self._known(0, self._outlook.get(0)), "dim")]]
+        if question.default and question.default.unfinished:
+            head[1] = [("Esc ", "key"), (_("empties the line for another command"), "dim")]
         choices = []
         for choice in (choice for choice in question.choices if choice.open):
             # Its room is kept while a price is worked out, so that nothing moves when it comes.
