@@ -38,7 +38,7 @@ def fork(session_file: SessionFile, at: int) -> SessionFile:
     title = _("{title}, what if", title=meta.title)
     fresh = replace(meta, title=title, created=now(), campaign=meta.campaign or meta.title)
     fresh = replace(fresh, id=new_id(), earlier=linked_meta(session_file).earlier, what_if=True)
-    return SessionFile.create(path, fresh, session_file.log.entries[:at])
+    return SessionFile.create(path, fresh, session_file.log.up_to(at))
 
 
 class Demo(NamedTuple):

@@ -7,8 +7,16 @@ from typing import NamedTuple
 from pasch_rules.core.event import Event, EventContext, in_context
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
+from pasch_rules.language import N_, _
 from pasch_rules.views.players import players_table
 from pasch_sessions.log import Log, Redone, Undone
+
+_MARKS = {
+    "edit": N_("edited"),
+    "amend": N_("amended"),
+    "share": N_("shared"),
+    "unshare": N_("unshared"),
+}
 
 
 class EntryView(NamedTuple):
@@ -19,27 +27,46 @@ class EntryView(NamedTuple):
 
 
 class LogView:
+    """It gives the story as it is mended now, whenever the log has grown or shrunk."""
+
     def __init__(self, log: Log, players: bool = False) -> None:
         self.log = log
         self.players = players
+        self._forget()
+
+    def _forget(self) -> None:
+        self._revision = self.log.now.revision
         self._entry_views: dict[int, EntryView] = {}
+        self._listed: list[int] = []
         self._story: list[int] = []
         self._told_to = 0
 
-    def story(self) -> list[int]:
-        """The numbers of the entries that count, and that this audience may know of."""
-        log, fresh = self.log, []
-        number = log.now.tip
+    def _catch_up(self) -> None:
+        log = self.log
+        if self._revision is not log.now.revision:
+            self._forget()
+        fresh, number = [], log.now.tip
         while number > self._told_to:
             fresh.append(number)
             number = log.earlier(number)
         if number != self._told_to:
-            self._story, fresh = [], log.story()[::-1]
+            self._listed, self._story, fresh = [], [], log.played()[::-1]
         self._told_to = log.now.tip
         if fresh:
+            aside = self._revision.aside()
             seen = [n for n in reversed(fresh) if not self.players or log[n].audience == "all"]
-            self._story = self._story + seen
+            self._story = self._story + [number for number in seen if number not in aside]
+            self._listed = self._story if self.players else self._listed + seen
+
+    def story(self) -> list[int]:
+        """The numbers of the entries that count, and that this audience may know of."""
+        self._catch_up()
         return self._story
+
+    def listed(self) -> list[int]:
+        """The story, and for the GM also each mend and what it struck."""
+        self._catch_up()
+        return self._listed
 
     def with_undone(self) -> list[int]:
         """Every entry that was ever played. The players never see more than the story."""
@@ -49,14 +76,19 @@ class LogView:
         return [n for n, entry in entries if not isinstance(entry.events[0], Undone | Redone)]
 
     def table(self, after: int) -> Table:
-        table = self.log.table(after)
-        return players_table(self.log.game, table) if self.players else table
+        log = self.log
+        if self.players:
+            return players_table(log.game, log.table(after))
+        undone = log.moments[after].tip not in log.now.revision.tables
+        return log.moments[after].table if undone else log.table(after)
 
     def in_context(self, number: int) -> Iterator[tuple[Event, EventContext]]:
         log = self.log
-        return in_context(log.game, log.table(number - 1), log[number].events, self.players)
+        return in_context(log.game, log.before(number), log[number].events, self.players)
 
     def entry_view(self, number: int) -> EntryView:
+        if self._revision is not self.log.now.revision:
+            self._forget()
         if number not in self._entry_views:
             told = [
                 (event, tuple(event.tell(context))) for event, context in self.in_context(number)
@@ -69,8 +101,24 @@ class LogView:
             )
         return self._entry_views[number]
 
+    def is_struck(self, number: int) -> bool:
+        return number in self.log.now.revision.struck
+
+    def marks(self, number: int) -> list[str]:
+        """What has been done to an entry. The players are not told."""
+        if self.players:
+            return []
+        if self.is_struck(number):
+            return [_("struck")]
+        mends = map(self.log.mend_at, self.log.now.revision.mends.get(number, ()))
+        hows = [mend.how for mend in mends if mend]
+        changes = dict.fromkeys(how for how in hows if how in ("edit", "amend"))
+        audiences = [how for how in hows if how not in changes]
+        return [_(_MARKS[how]) for how in (*changes, *audiences[-1:])]
+
     def is_chapter(self, number: int) -> bool:
-        return any(event.topic == "chapter" for event in self.log[number].events)
+        events = () if self.is_struck(number) else self.log[number].events
+        return any(event.topic == "chapter" for event in events)
 
     def mentions(self, number: int, text: str) -> bool:
         wanted = _searchable(text)

@@ -23,7 +23,7 @@ def table_answer(session_file: SessionFile, at: int | None = None, players: bool
                 at=at,
             )
         )
-    table = players_table(log.game, log.table(at)) if players else log.table(at)
+    table = players_table(log.game, log.table(at)) if players else log.moments[at].table
     data = {"title": title} | ({} if players else {"entries": at})
     return Answer(title, table_page(log.game, table), data | report(log.game, table))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from random import Random
 from threading import RLock
-from typing import Any, TypeVar, assert_never
+from typing import TYPE_CHECKING, Any, TypeVar, assert_never
 
 from pasch_rules import limits
 from pasch_rules.core import requests
@@ -36,6 +36,9 @@ from pasch_sessions.staleness import Seen, answer_is_stale, log_has_moved
 from pasch_sessions.storage.session_file import SessionFile, new_meta, now
 from pasch_sessions.storage.store import advice
 from pasch_sessions.undo import redone, undone
+
+if TYPE_CHECKING:
+    from pasch_sessions.mending import Mender
 
 T = TypeVar("T")
 
@@ -75,6 +78,12 @@ class Session:
     @property
     def table(self) -> Table:
         return self.log.now.table
+
+    @cached_property
+    def mender(self) -> "Mender":
+        from pasch_sessions.mending import Mender
+
+        return Mender()
 
     def show(self, *, at: int | None = None, players: bool = False) -> dict[str, Any]:
         """The table as JSON, as the file has it now or just after entry `at`."""
@@ -138,6 +147,8 @@ class Session:
             case requests.Undo() | requests.Redo():
                 rewind = (undone if isinstance(request, requests.Undo) else redone)(self.log)
                 return self.enter(line, Decision([rewind.event]), rewind.message, rewind.result)
+            case requests.Mend():
+                return self._mend(line, request)
             case requests.Show():
                 return Reply.of(queries.shown(self.file, request))
             case requests.Stats():
@@ -153,7 +164,7 @@ class Session:
                 return self._job(Job(_("Exporting"), write))
             case requests.NothingToDo():
                 return Reply({"entry": None}, message=request.message)
-            case requests.Replay() | requests.Theme():
+            case requests.Replay() | requests.Theme() | requests.Prefill():
                 if not self.on_screen:
                     raise Refused(_("That needs the screen: pasch play opens it."))
                 return Reply(request=request)
@@ -161,6 +172,17 @@ class Session:
                 return Reply(request=request)
             case _:
                 assert_never(request)
+
+    def _mend(self, line: str, request: requests.Mend) -> Reply:
+        from pasch_sessions.mending import prefill
+
+        if request.lacks_text:
+            started = prefill(self.log, request)
+            if not self.on_screen:
+                raise Refused(_("Give it in full, as in: {line}", line=started.line))
+            return Reply(request=started)
+        plan = self.mender.plan(self.log, self._context(), request)
+        return self.enter(line, plan.decision, plan.message, {"mended": list(request.entries)})
 
     def _slow(self, request: requests.Slow) -> Reply:
         return Reply(request=request) if self.on_screen else Reply.of(request.work())

@@ -32,9 +32,9 @@ def answer_is_stale(log: Log, seen: Seen, actor: int | None) -> bool:
     since = seen.since(log)
     if not since:
         return since is None
-    game, shown = log.game, log.table(seen.length)
+    game, shown = log.game, log.moments[seen.length].table
     if question := game.question(shown, actor):
-        return any(game.question(log.table(number), actor) != question for number in since)
+        return any(game.question(log.moments[n].table, actor) != question for n in since)
     # Enter takes the next step. Another GM may just have taken it; a player cannot have.
     by_a_gm = any(log[number].actor is None for number in since)
     now = log.now.table

@@ -18,7 +18,7 @@ class Rewind(NamedTuple):
 
 
 def gist(log: Log, number: int) -> str:
-    rows = tell(log.game, log.table(number - 1), log[number].events)
+    rows = tell(log.game, log.before(number), log[number].events)
     return dotted(*(row.sentence() for row in rows[:2])) or log[number].line
 
 

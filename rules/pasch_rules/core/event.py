@@ -10,6 +10,9 @@ from pasch_rules.display.elements import Row
 from pasch_rules.frozen import Frozen
 from pasch_rules.text import listing
 
+# For `Event.thrown`: whichever dice the same command rolls.
+ITS_OWN_DICE = range(0)
+
 
 class EventContext(NamedTuple):
     """The table on either side of one event, for telling it."""
@@ -77,6 +80,39 @@ class Event(Frozen, frozen=True, tag_field="event"):
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
         return ()
+
+    # Mending. docs/mending.md says what happens to an event that overrides none of these.
+
+    def wording(self) -> str | None:
+        """The words that `edit` replaces, if it has a place for any."""
+        return None
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        raise NotImplementedError
+
+    def continues(self, context: EventContext, mended: Table) -> bool:
+        """Whether it takes its words from an earlier entry, which `mended` has edited."""
+        return False
+
+    def shared(self, shown: bool) -> "Event | None":
+        """Itself for the players, or kept from them, if that is the GM's to choose."""
+        return None
+
+    def thrown(self, context: EventContext) -> Iterable[tuple[range, Sequence[int]]]:
+        """Each kind of die with the faces that `amend` keeps, in the order rolled."""
+        return [(tally.die, tally.faces) for tally in self.tally(context) if tally.faces]
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        """What it was decided on without changing it. A mend that changes this is refused."""
+        return None
+
+    def rebased(self, was: EventContext, mended: Table) -> Self | None:
+        """Itself on a table where what it changes has been mended. It may raise Refused.
+
+        A new total moves by the same amount, and what is set outright stays. With None it must
+        make the same change there as it is.
+        """
+        return None
 
 
 class RecapEvent(Event, frozen=True):

@@ -4,6 +4,7 @@ The layer that has it matches on these unions, so mypy fails on a request withou
 """
 
 from collections.abc import Callable
+from typing import Literal
 
 from pasch_rules.display.elements import Answer
 from pasch_rules.frozen import Frozen
@@ -17,6 +18,26 @@ class Undo(Frozen, frozen=True):
 
 class Redo(Frozen, frozen=True):
     pass
+
+
+Mending = Literal["edit", "share", "unshare", "strike", "amend"]
+
+
+class Mend(Frozen, frozen=True):
+    how: Mending
+    entries: tuple[int, ...]
+    # The new words, or the new command.
+    text: str = ""
+
+    @property
+    def lacks_text(self) -> bool:
+        return self.how in ("edit", "amend") and not self.text
+
+
+class Prefill(Frozen, frozen=True):
+    """A line for the prompt, which the GM finishes."""
+
+    line: str
 
 
 class Show(Frozen, frozen=True):
@@ -60,5 +81,5 @@ class Quit(Frozen, frozen=True):
     pass
 
 
-ScreenRequest = Slow | Replay | Theme | Quit
-Request = Undo | Redo | Show | Stats | Import | Export | NothingToDo | ScreenRequest
+ScreenRequest = Prefill | Slow | Replay | Theme | Quit
+Request = Undo | Redo | Mend | Show | Stats | Import | Export | NothingToDo | ScreenRequest

@@ -7,6 +7,7 @@ from pasch_rules.features.clocks.feature import Clocks
 from pasch_rules.features.consequences.feature import Consequences
 from pasch_rules.features.counters.feature import Counters
 from pasch_rules.features.house_rules.feature import HouseRules
+from pasch_rules.features.mending.feature import Mends
 from pasch_rules.features.narration.feature import Narration
 from pasch_rules.features.people.feature import People
 from pasch_rules.features.pins.feature import Pins
@@ -30,5 +31,6 @@ COMMON: tuple[Feature, ...] = (
     People(),
     Pins(),
     HouseRules(),
+    Mends(),
     SessionCommands(),
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pasch_rules.core.event import tell
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.interpreter import Decision, ParsedCommand, concluded, parse, why_not
-from pasch_rules.core.requests import Request
+from pasch_rules.core.requests import Mend, Request
 from pasch_rules.display.elements import Answer
 from pasch_rules.language import _
 from pasch_rules.parsing.params import Faces, Text
@@ -23,6 +23,9 @@ class Hint(NamedTuple):
     # Odds may be slow, so the front end works them out off the key path, once for each key.
     odds: Callable[[], str] | None = None
     key: Hashable = None
+    # Whether more must be typed, and else what only the log can say more about.
+    unfinished: bool = False
+    request: Mend | None = None
 
 
 def hint(context: CommandContext, text: str) -> Hint:
@@ -31,14 +34,14 @@ def hint(context: CommandContext, text: str) -> Hint:
         parsed = parse(context, spelled_out(context, text))
     except Refused as refusal:
         words = complete(context, text).candidates
-        return Hint(listing(words, 12)) if words else Hint(str(refusal), trouble=True)
+        return Hint(listing(words, 12), unfinished=True) if words else Hint(str(refusal), True)
     command = parsed.command
     if reason := why_not(parsed.context, command, parsed.wants_odds):
         return Hint(reason, trouble=True)
     reading = parsed.read()
     about = dotted(command.usage(), _(command.summary))
     if reading is None:
-        return _unfinished(context, parsed, about)
+        return _unfinished(context, parsed, about)._replace(unfinished=True)
     try:
         return _finished(parsed, reading.value, reading.label, about)
     except Refused as refusal:
@@ -71,6 +74,8 @@ def _finished(parsed: ParsedCommand, args: Args, label: str, about: str) -> Hint
     if not parsed.wants_odds and not (command.odds and real == ""):
         unrolled = _dice_states(context)
         outcome = command.decide(context, args)
+        if isinstance(outcome, Mend):
+            return Hint(about, request=outcome)
         if not isinstance(outcome, Answer | Request):
             decision = concluded(parsed, outcome)
             if decision.warnings:

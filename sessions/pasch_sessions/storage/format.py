@@ -17,6 +17,7 @@ from pasch_rules.core.carry import Carried
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import Game
 from pasch_rules.core.table import LastingState
+from pasch_rules.features.mending.events import Mended
 from pasch_rules.frozen import Value, replace
 from pasch_rules.language import _
 from pasch_rules.text import clean
@@ -104,7 +105,8 @@ def printable(document: Raw) -> Raw:
 @cache
 def entry_decoder(game: Game) -> "msgspec.json.Decoder[Entry[Event]]":
     states: Any = Union[(*(kind for kind in game.states if issubclass(kind, LastingState)),)]
-    events: Any = Union[(Undone, Redone, Carried[states], *game.events)]
+    played: Any = Union[(*game.events,)]
+    events: Any = Union[(Undone, Redone, Carried[states], Mended[played], *game.events)]
     return msgspec.json.Decoder(Entry[events])
 
 

@@ -14,6 +14,7 @@ from msgspec import Raw
 from pasch_rules import Refused, limits
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import Game
+from pasch_rules.features.mending.events import Mended
 from pasch_rules.features.narration.events import Noted
 from pasch_rules.frozen import replace
 from pasch_rules.games import game_ids, load_game
@@ -100,6 +101,8 @@ def _rebuilt(meta: Meta, entries: dict[int, Entry[Event]]) -> tuple[Log, list[in
         try:
             if isinstance(first, Undone | Redone):
                 entry = replace(entry, events=(replace(first, to=renumbered[first.to]),))
+            if isinstance(first, Mended):
+                entry = replace(entry, events=(first.renumbered(renumbered),))
             log.append(entry)
             game.question(log.now.table)
         except UNREADABLE:

@@ -33,8 +33,8 @@ class Browsing(Screen):
     def gather(self, at: int, undone: bool) -> None:
         """List the entries, and go to this one or the one before it."""
         log_view = self.board.log_view
-        self.counting = set(log_view.story()) if undone else None
-        self.numbers = self.chosen(log_view.with_undone() if undone else log_view.story())
+        self.counting = set(log_view.listed()) if undone else None
+        self.numbers = self.chosen(log_view.with_undone() if undone else log_view.listed())
         self.go_to_entry(at)
 
     def chosen(self, numbers: list[int]) -> list[int]:

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from pasch_rules import Refused
+from pasch_rules.core.game import Command
+from pasch_rules.core.requests import Mend, Mending
 from pasch_rules.display.elements import Element, Pair
+from pasch_rules.features.mending.feature import share, strike, unshare
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.tokens import without_faces
 from pasch_rules.text import dotted
@@ -27,11 +30,15 @@ _KINDS = {
     "counter": N_("counters"),
     "roster": N_("comings and goings"),
     "sheet": N_("sheets"),
+    "mend": N_("corrections"),
 }
 
 
 class LogScreen(Browsing):
-    shown = ("help", "open", "search", "filter", "previous_chapter", "again", "table", "back")
+    shown = (
+        *("help", "open", "search", "edit", "amend", "strike", "share"),
+        *("filter", "again", "table", "previous_chapter", "back"),
+    )
     labels = {"open": N_("detail")}
     direction = -1
 
@@ -64,11 +71,29 @@ class LogScreen(Browsing):
         return {
             "open": self._detail,
             "again": self._again,
+            "edit": partial(self._reword, "edit"),
+            "amend": partial(self._reword, "amend"),
+            "strike": partial(self._offer, strike),
+            "share": partial(self._offer, share),
+            "unshare": partial(self._offer, unshare),
             "filter": self._choose_filter,
             "table": self._table_then,
             **super().actions(),
             "help": lambda: self.stack.open(PageScreen(self.stack, _("Log"), self.key_help())),
         }
+
+    def _reword(self, how: Mending) -> None:
+        from pasch_sessions.mending import prefill
+
+        line = prefill(self.board.file.log, Mend(how, (self._number(),))).line
+        self.stack.close()
+        self._to_prompt(line)
+
+    def _offer(self, command: Command) -> None:
+        """The hint line then says what Enter will do, or which later entry is in the way."""
+        line = f"{command.word} {self._number()}"
+        self.stack.close()
+        self._to_prompt(line)
 
     def _table_then(self) -> None:
         self.stack.open(ReplayScreen(self.stack, self.board, self._open_table, self._number()))
@@ -101,12 +126,14 @@ class LogScreen(Browsing):
 
     def _detail(self) -> None:
         number, log_view = self._number(), self.board.log_view
-        entry = log_view.log[number]
+        log = log_view.log
+        entry, mends = log[number], log.now.revision.mends.get(number, ())
         page: list[Element] = [*self.board.scroll.rows(number), ""]
         page += [*working, ""] if (working := log_view.working(number)) else []
         page += [
             Pair(_("Command"), entry.line),
             Pair(_("Time"), entry.time.strftime(_("%Y-%m-%d") + " %H:%M:%S")),
+            *(Pair(_("Mended by"), f"{n}: {log[n].line}") for n in mends),
             Pair(_("Audience"), _("everyone") if entry.audience == "all" else _("GM")),
         ]
         self.stack.open(PageScreen(self.stack, _("Entry {n}", n=number), page))

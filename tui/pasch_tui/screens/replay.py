@@ -36,7 +36,7 @@ class ReplayScreen(Browsing):
         self.pace, self.typed = _PACES.index(1.0), ""
         # When the next step is due, while it plays.
         self.due: float | None = None
-        self.gather(at, undone=bool(at) and at not in board.log_view.story())
+        self.gather(at, undone=bool(at) and at not in board.log_view.listed())
 
     def gather(self, at: int, undone: bool) -> None:
         super().gather(at, undone)

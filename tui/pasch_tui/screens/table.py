@@ -7,7 +7,7 @@ from typing import assert_never
 
 from pasch_rules import Refused
 from pasch_rules.core.carry import Carried
-from pasch_rules.core.requests import Quit, Replay, ScreenRequest, Slow, Theme
+from pasch_rules.core.requests import Prefill, Quit, Replay, ScreenRequest, Slow, Theme
 from pasch_rules.features.rolls.feature import DICE_RULE
 from pasch_rules.language import _, ngettext, spoken
 from pasch_rules.prompt.shorthand import spelled_out
@@ -86,6 +86,8 @@ class TableScreen(Screen):
         match request:
             case Quit():
                 self.stack.quit()
+            case Prefill():
+                self.waiting.appendleft(request.line)
             case Slow():
                 self.pager = SlowPager(self.stack.odds, request)
             case Replay():
@@ -244,7 +246,7 @@ class TableScreen(Screen):
         return lines + message + indented(offer, 1) or [[]]
 
     def _log(self, width: int, height: int) -> Panel:
-        lines = self.board.scroll.lines(self.board.log_view.story(), width, height)
+        lines = self.board.scroll.lines(self.board.log_view.listed(), width, height)
         return Panel(_("Log"), lines or [[(" " + _("chapter In the tower"), "dim")]])
 
     def frame(self, width: int, height: int) -> Frame:

@@ -26,7 +26,7 @@ class Advice:
         lines = filter(None, [context.game.suggestion(context.table), *suggestions])
         self.suggestion = "" if self.question else next(filter(self._playable, lines), "")
         self._outlook = context.game.outlook(context.table)
-        self._odds = odds
+        self._odds, self._session = odds, session
         self._hint = ("", Hint(""))
 
     def _playable(self, line: str) -> bool:
@@ -76,6 +76,12 @@ class Advice:
             parts.append([(f"{complete} ", "key"), (_("try: {line}", line=self.suggestion), "")])
         return flowed(parts, width, ("   ", ""))
 
+    def _hint_for(self, text: str) -> Hint:
+        said, session = hint(self.context, text), self._session
+        if said.request:
+            return session.mender.hint(session.log, self.context, said.request)
+        return said
+
     def understood(self, prompt: Prompt, width: int) -> list[Line]:
         if prompt.candidates:
             chunks = [
@@ -86,7 +92,7 @@ class Advice:
         text = prompt.text.strip()
         if self._hint[0] != text:
             try:
-                self._hint = (text, hint(self.context, text))
+                self._hint = (text, self._hint_for(text))
             except Exception as error:
                 self._hint = (text, Hint(reported(error), trouble=True))
         said = self._hint[1]

@@ -65,7 +65,7 @@ class Board:
         return {who for who, now in after.items() if before.get(who) != now}
 
     def _rosters(self, view: View, width: int, most: int) -> list[Line]:
-        key = (view._replace(state=("", "")), width, most)
+        key = (view._replace(state=("", "")), width, most, id(self.file.log.now.revision))
         if key != self._drawn[0]:
             everyone = cards(self.file.log.game, self.log_view.table(view.at))
             everyone.sort(key=lambda card: card.off_stage)

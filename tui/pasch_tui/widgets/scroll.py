@@ -9,7 +9,6 @@ from pasch_sessions.log_view import LogView
 from pasch_tui.draw.lines import Line, highlighted, plain, selection
 from pasch_tui.draw.rows import row_lines
 
-_GUTTER = 7
 _MOST_KEPT = 400
 
 
@@ -19,7 +18,8 @@ class Scroll:
         # Of the entries last drawn: the index of the lowest, and how many they were.
         self.bottom = 0
         self.page = 1
-        self._drawn: dict[tuple[int, int, bool], list[Line]] = {}
+        self._drawn: dict[tuple[int, int, bool, int], list[Line]] = {}
+        self._revision = log_view.log.now.revision
 
     def rows(self, number: int, undone: bool = False) -> list[Row]:
         entry, entry_view = self.log_view.log[number], self.log_view.entry_view(number)
@@ -27,26 +27,34 @@ class Scroll:
         rows = list(entry_view.rows) or [
             Row("" if self.log_view.players else entry.line, tone="dim")
         ]
-        marks = [_("secret")] * secret + [_("undone")] * undone
-        return [rows[0]._replace(outcome=dotted(rows[0].outcome, *marks)), *rows[1:]]
+        marks = [_("secret") if secret else "", *self.log_view.marks(number)]
+        outcome = dotted(rows[0].outcome, *marks, _("undone") if undone else "")
+        return [rows[0]._replace(outcome=outcome), *rows[1:]]
+
+    def _gutter(self, number: int) -> str:
+        """The players get no numbers, whose gaps would tell of what they do not see."""
+        log = self.log_view.log
+        time = f" {log[number].time:%H:%M} "
+        return time if self.log_view.players else f" {number:>{len(str(len(log)))}}{time}"
 
     def _entry(self, number: int, width: int, undone: bool) -> list[Line]:
-        key = (number, width, undone)
+        revision, gutter = self.log_view.log.now.revision, self._gutter(number)
+        if revision is not self._revision or len(self._drawn) > _MOST_KEPT:
+            self._revision, self._drawn = revision, {}
+        key = (number, width, undone, len(gutter))
         if key not in self._drawn:
-            if len(self._drawn) > _MOST_KEPT:
-                self._drawn.clear()
-            rows, room = self.rows(number, undone), width - _GUTTER - 1
+            rows, room = self.rows(number, undone), width - len(gutter) - 1
             lines = [line for row in rows for line in row_lines(row, room)]
-            lines = [[(plain(line), "dim")] for line in lines] if undone else lines
-            time = f" {self.log_view.log[number].time:%H:%M} "
+            if undone or self.log_view.is_struck(number):
+                lines = [[(plain(line), "dim")] for line in lines]
             self._drawn[key] = [
-                [(time, "dim") if index == 0 else (" " * _GUTTER, ""), *line]
+                [(gutter, "dim") if index == 0 else (" " * len(gutter), ""), *line]
                 for index, line in enumerate(lines)
             ]
         return self._drawn[key]
 
     def latest_height(self, width: int) -> int:
-        return sum(len(self._entry(n, width, False)) for n in self.log_view.story()[-1:])
+        return sum(len(self._entry(n, width, False)) for n in self.log_view.listed()[-1:])
 
     def lines(
         self,

@@ -1,16 +1,19 @@
 """A chapter begins, or the chips change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
-from pasch_rules.core.event import Event, EventContext
+from pasch_rules.core.event import ITS_OWN_DICE, Event, EventContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 from pasch_rules.features.chapters.state import RECALLED, ChapterState, chapter_name
 from pasch_rules.features.consequences.fields import EFFECT
+from pasch_rules.features.counters.events import moved
 from pasch_rules.features.counters.state import CHARGES
 from pasch_rules.frozen import Amount, Count, replace
 from pasch_rules.language import _, ngettext
+from pasch_rules.refusal import Refused
 
 
 class Chapter(Event, frozen=True, tag="chapter"):
@@ -57,6 +60,23 @@ class Chapter(Event, frozen=True, tag="chapter"):
         for who, charges in self.charges.items():
             yield f"{context.name(who)}: {_(CHARGES.label)} {charges}"
 
+    def wording(self) -> str:
+        return self.title
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, title=text)
+
+    def thrown(self, context: EventContext) -> Iterable[tuple[range, Sequence[int]]]:
+        return [(ITS_OWN_DICE, self.faces)]
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return [hero.id for hero in table.side("party") if self.award and not hero.absent]
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        charges = {who: moved(was, mended, who, CHARGES.key, n) for who, n in self.charges.items()}
+        number, chips = ChapterState.of(mended).number + 1, _moved_chips(was, mended, self.chips)
+        return replace(self, number=number, charges=charges, chips=chips)
+
 
 class Chips(Event, frozen=True, tag="chips"):
     topic: ClassVar[str] = "counter"
@@ -72,3 +92,13 @@ class Chips(Event, frozen=True, tag="chips"):
         change = self.chips - ChapterState.of(context.before).chips
         text = _("Corruption chips {change:+d}", change=change)
         yield Row(text, outcome=_("now {n}", n=self.chips))
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return replace(self, chips=_moved_chips(was, mended, self.chips))
+
+
+def _moved_chips(was: EventContext, mended: Table, chips: int) -> int:
+    chips += ChapterState.of(mended).chips - ChapterState.of(was.before).chips
+    if chips < 0:
+        raise Refused(_("There would be too few chips."))
+    return chips

@@ -1,15 +1,16 @@
 """A check's reason, and the sum of a check that several make at once."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 
 from pasch_rules.core.event import EventContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json, Row
 from pasch_rules.features.rolls.last_roll import Roll
-from pasch_rules.frozen import Amount, Frozen
+from pasch_rules.frozen import Amount, Frozen, replace
 from pasch_rules.language import _, ngettext
 
 
@@ -26,6 +27,12 @@ class CheckRoll(Roll, frozen=True, kw_only=True):
         """The reason gets a line of its own, since a roll's columns would cut it short."""
         why = [Row(_("for {reason}", reason=self.reason), tone="dim")] if self.reason else []
         return [row, *why]
+
+    def wording(self) -> str:
+        return self.reason
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, reason=text)
 
 
 class GroupResult(Frozen, frozen=True):
@@ -76,3 +83,6 @@ class GroupChecked(CheckRoll, frozen=True, tag="group_check"):
             sum(bool(result.success) for result in self.results),
             all=len(self.results),
         )
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return [table[result.who].name for result in self.results]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
 from pasch_rules.core.event import Event, EventContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 from pasch_rules.features.contests.state import (
@@ -166,6 +167,16 @@ class Ended(Event, frozen=True, tag="end"):
     def recap(self, context: EventContext) -> Iterable[str]:
         contest = self._contest(context)
         return [undecided(context)] if contest and contest.winners is None else []
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        """Whom it left hurt, of those that it would have healed if they had been."""
+        fighters = {fighter.who for fighter in Contest.of(table).fighters} or table.characters
+        hurt = (who for who in fighters if table[who].tracks or table[who].out)
+        return sorted(who for who in hurt if who not in self.recovered)
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        hurt = tuple(who for who in self.recovered if mended[who].tracks or mended[who].out)
+        return replace(self, recovered=hurt)
 
 
 def undecided(context: EventContext) -> str:

@@ -1,14 +1,16 @@
 """A counter is declared, or gets a new value."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pasch_rules.core.event import CharacterEvent, Event, EventContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
-from pasch_rules.features.counters.state import CounterState
-from pasch_rules.frozen import Count
+from pasch_rules.features.counters.state import CounterState, counter_options
+from pasch_rules.frozen import Count, replace
 from pasch_rules.language import _
+from pasch_rules.refusal import Refused
 
 
 class Declared(Event, frozen=True, tag="counter"):
@@ -39,3 +41,18 @@ class Counted(CharacterEvent, frozen=True, tag="count"):
         if self.through:
             text = _("{spent} through {what}", spent=text, what=self.through)
         yield Row(text, outcome=_("now {n}", n=self.value))
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return any(o.value == self.counter for o in counter_options(game, table, table[self.who]))
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return replace(self, value=moved(was, mended, self.who, self.counter, self.value))
+
+
+def moved(was: EventContext, mended: Table, who: int, counter: str, value: int) -> int:
+    """A counter's new value, had it started from where a mended table has it."""
+    value += mended[who].counters.get(counter, 0) - was.before[who].counters.get(counter, 0)
+    if value < 0:
+        label = was.game.counter_label(counter)
+        raise Refused(_("{name} would lack the {counter}.", name=mended[who].name, counter=label))
+    return value

@@ -1,6 +1,7 @@
 """The `rule` command."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event, EventContext
@@ -31,6 +32,9 @@ class Ruled(Event, frozen=True, tag="rule"):
             if rule.name == self.name:
                 was = _("was {value}", value=show_word(rule.of(context.before), rule.words))
                 yield Row(_("House rule: {rule}", rule=_setting(rule, self.value)), outcome=was)
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return self
 
 
 def _rules(context: CommandContext, got: Args) -> list[Option[Rule]]:

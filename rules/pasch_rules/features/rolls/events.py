@@ -21,7 +21,7 @@ from pasch_rules.dice.tree import (
 from pasch_rules.dice.wording import in_words, meaning, shown, working
 from pasch_rules.display.elements import Json, Row, verdict
 from pasch_rules.features.rolls.last_roll import Roll
-from pasch_rules.frozen import Amount
+from pasch_rules.frozen import Amount, replace
 from pasch_rules.language import _, ngettext
 
 
@@ -78,3 +78,12 @@ class Rolled(Roll, frozen=True, tag="roll"):
         for tree in self.rolls:
             for term in terms(tree):
                 yield Tally(None, die=faces_of(term.sides), faces=term.faces)
+
+    def wording(self) -> str:
+        return self.label
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, label=text)
+
+    def shared(self, shown: bool) -> Self:
+        return replace(self, secret=not shown)

@@ -5,24 +5,38 @@ from __future__ import annotations
 from typing import ClassVar, Self
 
 from pasch_rules.core.event import EventContext, RecapEvent
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import State, Table
 from pasch_rules.display.elements import Json
+from pasch_rules.frozen import replace
 
 
 class Roll(RecapEvent, frozen=True, kw_only=True):
     topic: ClassVar[str] = "roll"
     secret: bool = False
+    # A secret roll that the GM has shown since. It still earns and asks nothing.
+    shown: bool = False
 
     def apply(self, table: Table) -> Table:
-        seen = LastRoll.of(table).seen if self.secret else self
+        seen = LastRoll.of(table).seen if self.secret and not self.shown else self
         return table.with_state(LastRoll(self, seen))
 
     def public(self, context: EventContext) -> Self | None:
-        return None if self.secret else self
+        return None if self.secret and not self.shown else self
 
     def report(self, table: Table) -> Json:
         """`last_roll` in the JSON."""
         raise NotImplementedError
+
+    def shared(self, shown: bool) -> Self | None:
+        return replace(self, shown=shown) if self.secret else None
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        """The rollers' whole sheets, unless a roll knows which part of them it took."""
+        return [(c.traits, c.lowered, c.values) for c in map(table.__getitem__, self.about())]
+
+    def rebased(self, was: EventContext, mended: Table) -> Self | None:
+        return self
 
 
 class ShownRoll(State, frozen=True):

@@ -5,11 +5,13 @@ from typing import ClassVar, Self
 
 from pasch_rules.core.character import Character, Side
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
-from pasch_rules.features.roster.state import RosterState, remembered
+from pasch_rules.features.roster.state import Kind, RosterState, remembered
 from pasch_rules.frozen import replace
 from pasch_rules.language import _, ngettext
+from pasch_rules.parsing.names import numbered
 
 
 class Arrived(RecapEvent, frozen=True, tag="arrive"):
@@ -47,6 +49,18 @@ class Arrived(RecapEvent, frozen=True, tag="arrive"):
             )
             yield Row(text, tone="dim")
 
+    def basis(self, game: Rulebook, table: Table) -> object:
+        """The numbers that its names have had, and the sheets that a copy would take."""
+        stems = {numbered(character.name)[0] for character in self.characters}
+        kinds = [RosterState.of(table).kinds.get(stem, Kind()) for stem in sorted(stems)]
+        models = {numbered(c.name)[0]: c for c in table.side("opponents")}
+        sheets = [models.get(stem) or k.sheet for stem, k in zip(sorted(stems), kinds, strict=True)]
+        taken = [character.id in table.characters for character in self.characters]
+        return taken, [k.numbers for k in kinds], [s and (s.traits, s.values) for s in sheets]
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return self
+
 
 def _appearance(context: EventContext, whos: Sequence[int]) -> Row:
     return Row(ngettext("{names} appears", "{names} appear", len(whos), names=context.names(whos)))
@@ -75,6 +89,9 @@ class Removed(RosterEvent, frozen=True, tag="remove"):
     def tell(self, context: EventContext) -> Iterable[Row]:
         names = context.names(self.whos)
         yield Row(ngettext("{names} leaves", "{names} leave", len(self.whos), names=names))
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return self
 
 
 class Attendance(RosterEvent, frozen=True, tag="attendance"):
@@ -118,6 +135,9 @@ class Renamed(CharacterEvent, RecapEvent, frozen=True, tag="rename"):
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         yield Row(_("{old} is now called {new}", old=context.before[self.who].name, new=self.name))
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return self
 
 
 class Defected(CharacterEvent, RecapEvent, frozen=True, tag="side"):

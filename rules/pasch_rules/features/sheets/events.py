@@ -5,12 +5,15 @@ from typing import ClassVar, Self
 
 from pasch_rules.core.character import Item, Trait
 from pasch_rules.core.event import CharacterEvent, EventContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
+from pasch_rules.features.counters.events import moved
 from pasch_rules.frozen import Count, Value, replace
 from pasch_rules.language import _
 from pasch_rules.parsing.params import show_word
-from pasch_rules.text import dotted
+from pasch_rules.refusal import Refused
+from pasch_rules.text import cited, dotted
 
 
 class Retrained(CharacterEvent, frozen=True, tag="traits"):
@@ -42,6 +45,24 @@ class Retrained(CharacterEvent, frozen=True, tag="traits"):
             if not now.trait(trait.id):
                 yield Row(_("{name} loses {what}", name=now.name, what=trait.name))
 
+    def rebased(self, was: EventContext, mended: Table) -> Self | None:
+        old, new = was.before[self.who], mended[self.who]
+        changed = {trait.id: trait for trait in self.traits if trait not in old.traits}
+        dropped = {trait.id for trait in old.traits} - {trait.id for trait in self.traits}
+        if any(bool(old.trait(n)) != bool(new.trait(n)) for n in (*changed, *dropped)):
+            return None
+        if any(n in old.lowered or n in new.lowered for n in (*changed, *dropped)):
+            if old.lowered != new.lowered:
+                return None
+            new = replace(new, lowered=self.wounds).with_damage(self.damage)
+        traits = {trait.id: trait for trait in new.traits if trait.id not in dropped} | changed
+        counters = {
+            key: moved(was, mended, self.who, key, self.counters.get(key, 0))
+            for key in self.counters | new.counters
+            if key in self.counters or key not in old.counters
+        }
+        return type(self)(self.who, tuple(traits.values()), new.lowered, new.damage, counters)
+
 
 class Valued(CharacterEvent, frozen=True, tag="value"):
     topic: ClassVar[str] = "sheet"
@@ -57,6 +78,9 @@ class Valued(CharacterEvent, frozen=True, tag="value"):
         yield Row(
             f"{context.name(self.who)}: {_(field.label)} {show_word(self.value, field.words)}"
         )
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return self
 
 
 class Listed(CharacterEvent, frozen=True, tag="list"):
@@ -96,3 +120,18 @@ class Listed(CharacterEvent, frozen=True, tag="list"):
         field = context.game.field(self.field)
         rows = self.tell(context) if field.audience == "all" else ()
         return [f"{context.name(self.who)} ({r.outcome}): {field.show(self.item)}" for r in rows]
+
+    def wording(self) -> str:
+        return self.item.text
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        who, item = context.before[self.who], replace(self.item, text=text)
+        if item in who.items(self.field) and not self.dropped:
+            raise Refused(_("{name} already has {what}.", name=who.name, what=cited(text)))
+        return replace(self, item=item)
+
+    def continues(self, context: EventContext, mended: Table) -> bool:
+        return self.dropped and self.item not in mended[self.who].items(self.field)
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return game.field(self.field).repeats or self.item in table[self.who].items(self.field)

@@ -5,10 +5,12 @@ from typing import ClassVar, Self
 
 from pasch_rules.core.character import MAIN_TRACK
 from pasch_rules.core.event import CharacterEvent, EventContext, Tally
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 from pasch_rules.frozen import Count, replace
 from pasch_rules.language import _
+from pasch_rules.refusal import Refused
 
 
 class Marked(CharacterEvent, frozen=True, tag="track"):
@@ -59,3 +61,18 @@ class Marked(CharacterEvent, frozen=True, tag="track"):
         points = max(self._points(context), 0) + self.beyond
         yield Tally(self.who, taken=points)
         yield from (Tally(who, dealt=points) for who in self.by if who in context.before.characters)
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return game.capacities(table, table[self.who])
+
+    def rebased(self, was: EventContext, mended: Table) -> Self | None:
+        old, new = was.before[self.who], mended[self.who]
+        if old.lowered != new.lowered:
+            return None
+        shift = new.tracks.get(self.track, 0) - old.tracks.get(self.track, 0)
+        capacity = was.game.capacities(mended, new).get(self.track, 0)
+        # At either end of the track, more may have been asked for than is known here.
+        ends = {self.damage, self.damage + shift}
+        if shift and (min(ends) < 0 or max(ends) >= capacity or not self.damage):
+            raise Refused(_("It goes by the damage of {name}.", name=new.name))
+        return replace(self, damage=self.damage + shift)

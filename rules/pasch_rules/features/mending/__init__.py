@@ -1,0 +1,1 @@
+"""Correcting an earlier entry, and keeping all that came after it."""

@@ -1,0 +1,64 @@
+"""A mend holds its outcome: each earlier entry that it changes, as that entry now stands."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
+
+from msgspec import Meta
+
+from pasch_rules.core.event import Event, EventContext
+from pasch_rules.core.requests import Mending
+from pasch_rules.display.elements import Row
+from pasch_rules.frozen import Count, Frozen, replace
+from pasch_rules.language import N_, _, ngettext
+from pasch_rules.text import listing
+
+E = TypeVar("E", bound=Event)
+
+_DONE = {
+    "edit": N_("Entry {n} is edited"),
+    "share": N_("Entry {n} is shown to the players"),
+    "unshare": N_("Entry {n} is taken from the players"),
+    "amend": N_("Entry {n} is amended"),
+}
+
+
+class Rewritten(Frozen, Generic[E], frozen=True):
+    """An earlier entry as it now stands. Without events it is struck."""
+
+    entry: Count
+    events: tuple[E, ...] = ()
+    audience: Literal["all", "gm"] = "gm"
+    # Empty if it is as it was typed.
+    line: str = ""
+
+
+class Mended(Event, Generic[E], frozen=True, tag="mend"):
+    """`targets` were named by the GM. `entries` also has the later ones that moved with them."""
+
+    topic: ClassVar[str] = "mend"
+    how: Mending
+    targets: Annotated[tuple[Count, ...], Meta(min_length=1)]
+    entries: Annotated[tuple[Rewritten[E], ...], Meta(min_length=1)]
+
+    def renumbered(self, numbers: Sequence[int]) -> Self:
+        """For a repaired file, in which entry n has become `numbers[n]`."""
+        if any(numbers[target] == numbers[target - 1] for target in self.targets):
+            raise LookupError("the entry is lost")
+        entries = tuple(
+            replace(each, entry=numbers[each.entry])
+            for each in self.entries
+            if numbers[each.entry] != numbers[each.entry - 1]
+        )
+        return replace(self, targets=tuple(numbers[n] for n in self.targets), entries=entries)
+
+    def sentence(self) -> str:
+        numbers = listing(map(str, self.targets))
+        if self.how == "strike":
+            count = len(self.targets)
+            return ngettext(
+                "Entry {numbers} is struck", "Entries {numbers} are struck", count, numbers=numbers
+            )
+        return _(_DONE[self.how], n=numbers)
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        yield Row(self.sentence(), tone="dim")
