@@ -68,7 +68,7 @@ unshare = command(
 )(lambda context, args: Mend("unshare", (args.entry,)))
 
 strike = command(
-    "strike streichen",
+    "strike durchstreichen",
     Entries,
     summary=N_("Reverse what an entry did, and keep all that came after"),
     examples=[N_("strike 4"), N_("strike 4, 5")],
