@@ -224,6 +224,11 @@ def earlier_evenings(session_file: SessionFile) -> list[Path]:
     return paths[::-1]
 
 
+def missing_evenings(session_file: SessionFile) -> int:
+    """How many of those that it names as earlier are not to be found."""
+    return len(set(linked_meta(session_file).earlier) - _others(session_file).keys())
+
+
 def _later(session_file: SessionFile) -> Iterator[Path]:
     others, meta = _others(session_file), linked_meta(session_file)
     metas = {key: evening.meta for key, evening in others.items()} | {meta.key: meta}

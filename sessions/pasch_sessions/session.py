@@ -162,13 +162,15 @@ class Session:
             case requests.Export():
                 write = partial(_export, self.file.snapshot(), request)
                 return self._job(Job(_("Exporting"), write))
+            case requests.CopyRecap():
+                self._needs_screen()
+                return self._job(Job(_("Exporting"), partial(_copy, self.file.snapshot())))
             case requests.NothingToDo():
                 return Reply({"entry": None}, message=request.message)
-            case requests.Replay() | requests.Theme() | requests.Prefill():
-                if not self.on_screen:
-                    raise Refused(_("That needs the screen: pasch play opens it."))
-                return Reply(request=request)
             case requests.Quit():
+                return Reply(request=request)
+            case requests.Replay() | requests.Theme() | requests.ToClipboard() | requests.Prefill():
+                self._needs_screen()
                 return Reply(request=request)
             case _:
                 assert_never(request)
@@ -183,6 +185,10 @@ class Session:
             return Reply(request=started)
         plan = self.mender.plan(self.log, self._context(), request)
         return self.enter(line, plan.decision, plan.message, {"mended": list(request.entries)})
+
+    def _needs_screen(self) -> None:
+        if not self.on_screen:
+            raise Refused(_("That needs the screen: pasch play opens it."))
 
     def _slow(self, request: requests.Slow) -> Reply:
         return Reply(request=request) if self.on_screen else Reply.of(request.work())
@@ -234,8 +240,21 @@ class Session:
 
 
 def _export(session_file: SessionFile, request: requests.Export) -> Callable[[], Reply]:
-    from pasch_sessions.export import export_from_table
+    from pasch_sessions.export import export_from_table, left_out
 
-    path = export_from_table(session_file, request.format, request.players, request.file)
+    path = export_from_table(session_file, request)
+    warnings = left_out(session_file) if request.campaign else []
+    result: Json = {"file": str(path)} | ({"warnings": warnings} if warnings else {})
     message = _("Written to {file}", file=path)
-    return lambda: Reply({"file": str(path)}, message=message, exported=path)
+    return lambda: Reply(result, message=message, warnings=warnings, exported=path)
+
+
+def _copy(session_file: SessionFile) -> Callable[[], Reply]:
+    from pasch_sessions.export import for_clipboard
+
+    request = requests.ToClipboard(for_clipboard(session_file))
+    message = _(
+        "The players' short recap is sent to your terminal's clipboard. "
+        "If nothing arrives, use export txt players short."
+    )
+    return lambda: Reply(message=message, request=request)

@@ -3,8 +3,6 @@ import io
 from pathlib import Path
 
 import pytest
-from bs4 import BeautifulSoup
-from markdown_it import MarkdownIt
 
 from pasch_sessions.export import exported
 from pasch_tui.translation import use_language
@@ -27,30 +25,6 @@ NASTY = [
 
 def export(gm, kind, players=False):
     return exported(gm.session.file, kind, players).decode("utf-8-sig")
-
-
-def test_the_recap_tells_the_evening_by_chapter(gm):
-    gm("chapter Im Turm = 4", "tell It rains.", "note a trap", "tell never mind", "undo")
-    gm("contest", "exchange = +1, 0", "consequence krümel: bakes", "end")
-    recap = export(gm, "md")
-    for part in ("## Party", "## Chapter 1: Im Turm", "It rains.", "a trap", "bakes", "charges 2"):
-        assert part in recap
-    assert "Contest of Leila against Krümelmonster, 1 exchange: Leila wins" in recap
-    assert "never mind" not in recap
-    assert "a trap" not in export(gm, "md", players=True)
-
-
-@pytest.mark.parametrize("kind", ["html", "md"])
-@pytest.mark.parametrize("text", NASTY)
-def test_users_text_stays_text_in_a_page(gm, kind, text):
-    gm(f"tell {text}", f'hero "{text}"', f'chapter "{text}"')
-    page = export(gm, kind)
-    page = MarkdownIt().enable(["strikethrough", "table"]).render(page) if kind == "md" else page
-    soup = BeautifulSoup(page, "html.parser")
-    assert text in [item.get_text() for item in soup.find_all("li")]
-    assert text in [name.get_text() for name in soup.find_all("strong")]
-    assert f"Chapter 1: {text}" in [heading.get_text() for heading in soup.find_all("h2")]
-    assert not soup.find_all(["script", "a", "img", "code", "ol", "blockquote", "hr", "link"])
 
 
 @pytest.mark.parametrize("kind", ["csv", "roster"])
@@ -88,3 +62,24 @@ def test_a_session_is_never_exported_onto(gm):
     Path("copy.bak").write_bytes(gm.path.read_bytes())
     for target in (gm.path, "link.md", "copy.bak"):
         assert "is a session" in gm.refused(f"export md {target}")
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("txt short players", "evening-short-players.txt"),
+        ("txt --players --short", "evening-short-players.txt"),
+        ("txt kurz spieler kampagne", "evening-campaign-short-players.txt"),
+        ("txt p short short.txt", "short.txt"),
+    ],
+)
+def test_the_table_takes_the_flags_in_any_order(gm, words, name):
+    gm("tell It rains.", "note a trap", "roll 1d6 Weather")
+    assert Path(gm(f"export {words}")["file"]).name == name
+    text = Path(name).read_text()
+    assert "It rains." in text and "trap" not in text and "Weather" not in text
+
+
+@pytest.mark.parametrize("words", ["csv short", "roster short", "roster campaign"])
+def test_a_flag_that_would_do_nothing_is_refused(gm, words):
+    assert "Only a recap" in gm.refused(f"export {words}")

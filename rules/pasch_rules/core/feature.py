@@ -119,6 +119,10 @@ class Feature:
     def reminders(self, table: Table) -> Sequence[Reminder]:
         return ()
 
+    def open_threads(self, table: Table) -> Sequence[Pair]:
+        """What the story has left open, for the end of a recap."""
+        return ()
+
     def report(self, game: Rulebook, table: Table) -> Json:
         """Its keys in the table's JSON, which are English in every language."""
         return {}

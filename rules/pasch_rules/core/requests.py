@@ -9,7 +9,7 @@ from typing import Literal
 from pasch_rules.display.elements import Answer
 from pasch_rules.frozen import Frozen
 
-EXPORT_FORMATS = ("md", "html", "csv", "roster")
+EXPORT_FORMATS = ("md", "html", "txt", "csv", "roster")
 
 
 class Undo(Frozen, frozen=True):
@@ -56,6 +56,12 @@ class Export(Frozen, frozen=True):
     format: str
     players: bool
     file: str | None
+    short: bool = False
+    campaign: bool = False
+
+
+class CopyRecap(Frozen, frozen=True):
+    pass
 
 
 class NothingToDo(Frozen, frozen=True):
@@ -77,9 +83,15 @@ class Theme(Frozen, frozen=True):
     name: str | None
 
 
+class ToClipboard(Frozen, frozen=True):
+    text: str
+
+
 class Quit(Frozen, frozen=True):
     pass
 
 
-ScreenRequest = Prefill | Slow | Replay | Theme | Quit
-Request = Undo | Redo | Mend | Show | Stats | Import | Export | NothingToDo | ScreenRequest
+ScreenRequest = Prefill | Slow | Replay | Theme | ToClipboard | Quit
+Request = (
+    Undo | Redo | Mend | Show | Stats | Import | Export | CopyRecap | NothingToDo | ScreenRequest
+)

@@ -25,6 +25,17 @@ class Row(NamedTuple):
         gap = " " if self.outcome.startswith("=") else " – "
         return said + gap + self.outcome if self.outcome else said
 
+    def without_dice(self) -> str:
+        """As a story tells a roll. In `dice`, what the faces come to follows an equals sign."""
+        if not self.who:
+            return self.sentence()
+        if self.outcome.startswith("="):
+            result = f"{self.who} {self.outcome}"
+            return f"{self.text} ({result})" if self.text else result
+        _faces, equals, figures = self.dice.rpartition("= ")
+        said = self._replace(dice="").sentence()
+        return f"{said} ({figures})" if equals else said
+
 
 def verdict(success: bool) -> Tone:
     return "good" if success else "bad"

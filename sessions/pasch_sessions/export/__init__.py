@@ -5,20 +5,63 @@ import stat
 from pathlib import Path
 
 from pasch_rules import Refused, limits
-from pasch_rules.language import _
-from pasch_sessions.export import recap, sheets
+from pasch_rules.core.requests import Export
+from pasch_rules.language import _, ngettext
+from pasch_sessions import library
+from pasch_sessions.export import pages, sheets
+from pasch_sessions.export.recap import recap
 from pasch_sessions.log_view import LogView
 from pasch_sessions.storage import files
 from pasch_sessions.storage.session_file import SessionFile, free_path
 
+# xterm and others drop a longer sequence, which holds the text in Base64.
+_CLIPBOARD_BYTES = 74_000
 
-def exported(session_file: SessionFile, kind: str, players: bool) -> bytes:
-    log_view = LogView(session_file.log, players)
-    if kind in {"csv", "roster"}:
-        return sheets.as_csv(
-            sheets.log_rows(log_view) if kind == "csv" else sheets.roster_rows(log_view)
+
+def exported(
+    session_file: SessionFile, kind: str, players: bool, short: bool = False, campaign: bool = False
+) -> bytes:
+    if (short and kind == "csv") or (kind == "roster" and (short or campaign)):
+        raise Refused(
+            _("Only a recap (md, html, txt) can be short, and a roster is of one evening.")
         )
-    return (recap.html if kind == "html" else recap.markdown)(session_file.meta, log_view).encode()
+    earlier = library.earlier_evenings(session_file) if campaign else []
+    session_files = [*(SessionFile.open(path, read_only=True) for path in earlier), session_file]
+    evenings = [(each.meta, LogView(each.log, players)) for each in session_files]
+    if kind == "roster":
+        return sheets.as_csv(sheets.roster_rows(evenings[-1][1]))
+    if kind == "csv":
+        rows = sheets.campaign_rows(evenings) if campaign else sheets.log_rows(evenings[-1][1])
+        return sheets.as_csv(rows)
+    blocks = recap(evenings, short)
+    if kind == "md":
+        from pasch_sessions.export.markdown import markdown
+
+        return markdown(blocks).encode()
+    return (pages.html(blocks) if kind == "html" else pages.text(blocks)).encode()
+
+
+def left_out(session_file: SessionFile) -> list[str]:
+    """A warning, if an export of the campaign lacks evenings."""
+    if count := library.missing_evenings(session_file):
+        return [
+            ngettext(
+                "{n} earlier evening is left out: deleted, damaged or in another folder.",
+                "{n} earlier evenings are left out: deleted, damaged or in another folder.",
+                count,
+            )
+        ]
+    return []
+
+
+def for_clipboard(session_file: SessionFile) -> str:
+    """The short recap that the players may read."""
+    data = exported(session_file, "txt", players=True, short=True)
+    if len(data) > _CLIPBOARD_BYTES:
+        raise Refused(
+            _("The recap is too long for a terminal's clipboard. Try export txt players short.")
+        )
+    return data.decode()
 
 
 def write_export(path: Path, data: bytes, players: bool) -> None:
@@ -60,20 +103,22 @@ def _is_session(path: Path) -> bool:
     return start.startswith(b"{") and (b'"meta"' in start or b'"audience"' in start)
 
 
-def export_from_table(
-    session_file: SessionFile, kind: str, players: bool, file: str | None
-) -> Path:
+def export_from_table(session_file: SessionFile, request: Export) -> Path:
     """It overwrites nothing. Without a name, the file goes into the current folder."""
-    if file:
-        path = files.typed_path(file)
+    kind, players = request.format, request.players
+    if request.file:
+        path = files.typed_path(request.file)
         if os.path.isfile(path) and not _is_session(path):  # noqa: PTH113 - Path.is_file can raise
             raise Refused(_("{file} exists already.", file=path.name))
     else:
-        parts = [session_file.path.stem]
-        if kind == "roster":
-            parts.append(_("roster"))
-        if players:
-            parts.append(_("players"))
+        marks = {
+            _("roster"): kind == "roster",
+            _("campaign"): request.campaign,
+            _("short"): request.short,
+            _("players"): players,
+        }
+        parts = [session_file.path.stem, *(mark for mark, holds in marks.items() if holds)]
         path = free_path(Path(f"{'-'.join(parts)}.{'csv' if kind == 'roster' else kind}"))
-    write_export(path, exported(session_file, kind, players), players)
+    data = exported(session_file, kind, players, request.short, request.campaign)
+    write_export(path, data, players)
     return path.absolute()

@@ -12,6 +12,7 @@ from pasch_rules.parsing.params import show_word
 from pasch_rules.parsing.tokens import quote
 from pasch_rules.views.cards import side_name
 from pasch_sessions.log_view import LogView
+from pasch_sessions.storage.format import Meta
 
 # A spreadsheet would run a cell that starts like this. The importer takes the guard off again.
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -42,6 +43,14 @@ def log_rows(log_view: LogView) -> Iterator[list[object]]:
             )
             cells = [time, chapter, row.who, row.text, dice, row.outcome.removeprefix("= ")]
             yield [number, *cells, entry.audience, entry.line] if gm else cells
+
+
+def campaign_rows(evenings: Iterable[tuple[Meta, LogView]]) -> Iterator[list[object]]:
+    for index, (meta, log_view) in enumerate(evenings):
+        head, *rows = log_rows(log_view)
+        if index == 0:
+            yield [_("Evening"), *head]
+        yield from ([meta.title, *row] for row in rows)
 
 
 def roster_rows(log_view: LogView) -> Iterator[list[object]]:

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from pasch_rules import Refused
 from pasch_rules.core.carry import Carried
-from pasch_rules.core.requests import Prefill, Quit, Replay, ScreenRequest, Slow, Theme
+from pasch_rules.core.requests import Prefill, Quit, Replay, ScreenRequest, Slow, Theme, ToClipboard
 from pasch_rules.features.rolls.feature import DICE_RULE
 from pasch_rules.language import _, ngettext, spoken
 from pasch_rules.prompt.shorthand import spelled_out
@@ -95,6 +95,8 @@ class TableScreen(Screen):
                 self.stack.open(ReplayScreen(self.stack, self.board, fork))
             case Theme():
                 menus.choose_theme(self.stack, request.name)
+            case ToClipboard():
+                self.stack.clipboard = request.text
             case _:
                 assert_never(request)
 

@@ -41,8 +41,9 @@ def show(session: str, at: int | None, players: bool, as_json: bool) -> None:
 
 @options.command(
     "export",
-    _("Write a recap (md, html), the log (csv) or the roster."),
+    _("Write a recap (md, html, txt), the log (csv) or the roster."),
     "pasch export Turm --format html --players -o turm.html",
+    "pasch export Turm --format txt --players --short",
     "pasch export Turm --format roster > party.csv",
 )
 @options.session
@@ -50,11 +51,20 @@ def show(session: str, at: int | None, players: bool, as_json: bool) -> None:
     "--format", "kind", type=click.Choice(EXPORT_FORMATS, case_sensitive=False), required=True
 )
 @options.players
+@click.option(
+    "--short", is_flag=True, help=_("Only chapters, what was told, who won and consequences.")
+)
+@click.option("--campaign", is_flag=True, help=_("Every evening of the campaign up to this one."))
 @click.option("-o", "--output", type=_FILE, metavar="FILE", help=_("Write to this file."))
-def export(session: str, kind: str, players: bool, output: Path | None) -> None:
-    from pasch_sessions.export import exported, write_export
+def export(
+    session: str, kind: str, players: bool, short: bool, campaign: bool, output: Path | None
+) -> None:
+    from pasch_sessions.export import exported, left_out, write_export
 
-    data = exported(library.existing(session, read_only=True), kind, players)
+    session_file = library.existing(session, read_only=True)
+    data = exported(session_file, kind, players, short, campaign)
+    for warning in left_out(session_file) if campaign else []:
+        print(f"pasch: {warning}", file=sys.stderr)
     if output is None or str(output) == "-":
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from base64 import b64encode
 
 from pasch_tui.draw.lines import TYPED, Frame
 from pasch_tui.terminal import environment
@@ -52,6 +53,9 @@ class Display:
         """Acts on the signals that have come, and draws."""
         while self.terminal.signals:
             self._act_on(self.terminal.signals.popleft())
+        if text := self.stack.clipboard:
+            self.stack.clipboard = ""
+            self.terminal.write(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a")
         if self.stack.screens:
             self._draw()
 

@@ -81,6 +81,8 @@ class ScreenStack:
         self.theme = settings.theme
         self.odds = Odds()
         self.jobs = Jobs()
+        # Text that waits to be sent to the terminal's clipboard.
+        self.clipboard = ""
         if self.theme != TERMINAL and self.theme not in theme_names():
             message = N_("there is no theme {value}. The command theme lists them.")
             settings.slips.append(("theme", message, self.theme))

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from pasch_rules.core.feature import Feature, Reminder
 from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Pair
 from pasch_rules.features.consequences.commands import consequence, lift, tick
 from pasch_rules.features.consequences.fields import CONSEQUENCE, EFFECT, HOOK, hook_lines
 from pasch_rules.language import _
@@ -19,3 +20,9 @@ class Consequences(Feature):
             Reminder("consequences", _("Open consequences"), lasting),
             Reminder("hooks", _("Story hooks: tick WHO HOOK once you have used one"), hooks),
         ]
+
+    def open_threads(self, table: Table) -> Sequence[Pair]:
+        everyone = table.characters.values()
+        lasting = [Pair(c.name, text) for c in everyone for text in c.texts(CONSEQUENCE.name)]
+        hooks = [Pair(_(HOOK.label), line) for c in everyone for line in hook_lines(table, c)]
+        return lasting + hooks

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import ClassVar, Self
 
 from pasch_rules.core.event import EventContext, RecapEvent
@@ -23,6 +24,9 @@ class Roll(RecapEvent, frozen=True, kw_only=True):
 
     def public(self, context: EventContext) -> Self | None:
         return None if self.secret and not self.shown else self
+
+    def recap(self, context: EventContext) -> Iterable[str]:
+        return [row.without_dice() for row in self.tell(context)]
 
     def report(self, table: Table) -> Json:
         """`last_roll` in the JSON."""

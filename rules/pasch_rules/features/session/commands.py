@@ -3,8 +3,6 @@
 from pasch_rules.core.command import command
 from pasch_rules.core.game import Command, CommandContext
 from pasch_rules.core.requests import (
-    EXPORT_FORMATS,
-    Export,
     Import,
     Quit,
     Redo,
@@ -15,9 +13,10 @@ from pasch_rules.core.requests import (
     Undo,
 )
 from pasch_rules.features.roster.who import WHO
+from pasch_rules.features.session.exporting import copy, export
 from pasch_rules.language import N_
 from pasch_rules.parsing.names import Option
-from pasch_rules.parsing.params import FileName, Named, Text, one_of
+from pasch_rules.parsing.params import FileName, Named, Text
 from pasch_rules.parsing.parser import Args
 from pasch_rules.prompt.help import all_help, command_help
 from pasch_rules.views.pages import last_time
@@ -33,12 +32,6 @@ class Showing(Args):
 
 class Importing(Args):
     file = FileName(N_("FILE"))
-
-
-class Exporting(Args):
-    format = one_of(N_("FORMAT"), tuple((name, name) for name in EXPORT_FORMATS))
-    players = one_of(N_("players"), (("players", "spieler"),)).or_else(None)
-    file = FileName(N_("FILE")).or_else(None)
 
 
 class Theming(Args):
@@ -94,14 +87,6 @@ import_ = command(
     secret=True,
 )(lambda context, args: Import(args.file))
 
-export = command(
-    "export exportieren",
-    Exporting,
-    summary=N_("Write a recap (md, html), the log (csv) or the roster to a file"),
-    examples=[N_("export html players"), N_("export md recap.md")],
-    quiet=True,
-)(lambda context, args: Export(args.format, bool(args.players), args.file))
-
 replay = command(
     "replay wiedergabe",
     Args,
@@ -134,4 +119,4 @@ quit_ = command(
     quiet=True,
 )(lambda context, args: Quit())
 
-COMMANDS = (undo, redo, show, last, stats, import_, export, replay, theme, help_, quit_)
+COMMANDS = (undo, redo, show, last, stats, import_, export, copy, replay, theme, help_, quit_)

@@ -119,7 +119,8 @@ class Listed(CharacterEvent, frozen=True, tag="list"):
     def recap(self, context: EventContext) -> Iterable[str]:
         field = context.game.field(self.field)
         rows = self.tell(context) if field.audience == "all" else ()
-        return [f"{context.name(self.who)} ({r.outcome}): {field.show(self.item)}" for r in rows]
+        name, text = context.name(self.who), field.show(self.item)
+        return [_("{what} for {name}: {text}", what=r.outcome, name=name, text=text) for r in rows]
 
     def wording(self) -> str:
         return self.item.text

@@ -1,0 +1,54 @@
+"""The commands that hand the evening on: to a file, or to the clipboard."""
+
+from collections.abc import Iterator, Sequence
+
+from pasch_rules.core.command import command
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.requests import EXPORT_FORMATS, CopyRecap, Export
+from pasch_rules.language import N_
+from pasch_rules.parsing.names import Option, find
+from pasch_rules.parsing.params import FileName, one_of, word_options
+from pasch_rules.parsing.parser import Args, Context, Param, Parser, Reading
+
+_FLAGS = (("players", "spieler"), ("short", "kurz"), ("campaign", "kampagne"))
+
+
+class _Flag(Param[str]):
+    """Any of the flags, so that their order is free. They may be written as in the shell."""
+
+    def options(self, context: Context, got: Args) -> Sequence[Option[str]]:
+        return word_options(_FLAGS)
+
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[str]]:
+        found, _exact = find(parser.tokens[at].text.removeprefix("--"), word_options(_FLAGS))
+        if found:
+            yield Reading(found[0].value, at + 1, found[0].names[0])
+
+
+class Exporting(Args):
+    format = one_of(N_("FORMAT"), tuple((name, name) for name in EXPORT_FORMATS))
+    first = _Flag(N_("players")).or_else(None)
+    second = _Flag(N_("short")).or_else(None)
+    third = _Flag(N_("campaign")).or_else(None)
+    file = FileName(N_("FILE")).or_else(None)
+
+
+@command(
+    "export exportieren",
+    Exporting,
+    summary=N_("Write a recap (md, html, txt), the log (csv) or the roster to a file"),
+    examples=[N_("export html players"), N_("export txt short campaign"), N_("export md recap.md")],
+    quiet=True,
+)
+def export(context: CommandContext, args: Exporting) -> Export:
+    flags = {args.first, args.second, args.third}
+    return Export(args.format, "players" in flags, args.file, "short" in flags, "campaign" in flags)
+
+
+copy = command(
+    "copy kopieren",
+    Args,
+    summary=N_("Put the players' short recap on the clipboard, also over SSH"),
+    examples=[N_("copy")],
+    quiet=True,
+)(lambda context, args: CopyRecap())

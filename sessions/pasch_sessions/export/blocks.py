@@ -1,0 +1,49 @@
+"""What a recap is made of, whatever it is written in."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+Kind = Literal[
+    "title",
+    "heading",
+    "subheading",
+    "remark",
+    "told",
+    "note",
+    "contest",
+    "aside",
+    "roll",
+    "consequence",
+    "change",
+    "item",
+    "subitem",
+]
+HEADINGS: dict[Kind, int] = {"title": 1, "heading": 2, "subheading": 3}
+LISTED: frozenset[Kind] = frozenset({"roll", "consequence", "change", "item", "subitem"})
+
+
+class Block(NamedTuple):
+    """A heading, a paragraph or a line of a list. `lead` stands before the text, in bold."""
+
+    kind: Kind
+    text: str
+    lead: str = ""
+
+    @property
+    def gap(self) -> str:
+        return ": " if self.lead and self.text else ""
+
+
+def grouped(blocks: Iterable[Block]) -> list[list[Block]]:
+    """The lines of one list together, and every other block alone."""
+    groups: list[list[Block]] = []
+    for is_list, run in groupby(blocks, key=lambda block: block.kind in LISTED):
+        lines = list(run)
+        groups += [lines] if is_list else [[block] for block in lines]
+    return groups
+
+
+def section(title: str, blocks: list[Block]) -> list[Block]:
+    """Nothing, if there is nothing to put under the heading."""
+    return [Block("heading", title), *blocks] if blocks else []

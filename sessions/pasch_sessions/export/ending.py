@@ -1,0 +1,77 @@
+"""What a recap ends with: the open threads, and everyone's sheet."""
+
+from collections.abc import Iterator
+
+from pasch_rules.core.character import Character
+from pasch_rules.core.game import Game
+from pasch_rules.core.table import Table
+from pasch_rules.features.consequences.fields import CONSEQUENCE, HOOK
+from pasch_rules.language import _
+from pasch_rules.parsing.params import show_word
+from pasch_rules.text import dotted
+from pasch_rules.views.cards import card, headline, side_name
+from pasch_rules.views.players import players_table
+from pasch_sessions.export.blocks import Block, section
+from pasch_sessions.log_view import LogView
+
+
+def departed(log_view: LogView) -> dict[int, Character]:
+    """Those who have left the table, or the players' sight, as they last stood."""
+    found: dict[int, Character] = {}
+    for number in log_view.story():
+        for event, context in log_view.in_context(number):
+            if event.topic != "roster":
+                continue
+            before, after = context.before, context.after
+            gone = [
+                who
+                for who in event.about()
+                if who not in after.characters or (log_view.players and not after.sees(who))
+            ]
+            if gone and log_view.players:
+                before = players_table(log_view.log.game, before)
+            found |= {who: before[who] for who in gone if who in before.characters}
+    return found
+
+
+def open_threads(game: Game, table: Table) -> list[Block]:
+    threads = (thread for feature in game.features for thread in feature.open_threads(table))
+    return section(_("Open threads"), [Block("item", text, term) for term, text in threads])
+
+
+def _details(game: Game, table: Table, who: Character) -> Iterator[Block]:
+    is_playing = who.side == "party" or any(who.counters.values())
+    if is_playing and who.id in table.characters and (badges := card(game, table, who).badges):
+        yield Block("subitem", dotted(*badges))
+    for field in game.fields:
+        if who.id in table.characters and field in (CONSEQUENCE, HOOK):
+            # They are among the open threads.
+            continue
+        lines = [field.show(item) for item in who.items(field.name)]
+        if field.name in who.values:
+            lines = [show_word(who.values[field.name], field.words)]
+        yield from (Block("subitem", f"{_(field.label)}: {line}") for line in lines)
+
+
+def _sheets(game: Game, table: Table, everyone: list[Character]) -> list[Block]:
+    """Foes whose sheets read the same share one."""
+    names: dict[tuple[int, str, tuple[Block, ...]], list[str]] = {}
+    for who in everyone:
+        own = who.id if who.side == "party" else 0
+        sheet = (own, game.sheet.write(who, whole=True), tuple(_details(game, table, who)))
+        names.setdefault(sheet, []).append(who.name)
+    return [
+        block
+        for (_own, traits, details), group in names.items()
+        for block in (Block("item", traits, ", ".join(group)), *details)
+    ]
+
+
+def sheets(game: Game, table: Table, gone: dict[int, Character]) -> list[Block]:
+    everyone = [who for _id, who in sorted((gone | table.characters).items())]
+    party = _sheets(game, table, [who for who in everyone if who.side == "party"])
+    foes = _sheets(game, table, [who for who in everyone if who.side != "party"])
+    blocks = section(side_name("party"), party) + section(side_name("opponents"), foes)
+    if status := dotted(*headline(game, table)):
+        blocks.append(Block("remark", _("At the end: {status}", status=status)))
+    return blocks

@@ -1,0 +1,112 @@
+"""One evening as a story: its chapters, and in each what happened, in the order to read it."""
+
+from typing import NamedTuple
+
+from pasch_rules.core.carry import Carried
+from pasch_rules.core.event import Event, EventContext
+from pasch_rules.features.chapters.state import ChapterState, chapter_name
+from pasch_rules.features.consequences.fields import CONSEQUENCE
+from pasch_rules.features.contests.events import Decided, Ended, open_contest
+from pasch_rules.features.rolls.last_roll import Roll
+from pasch_rules.features.sheets.events import Listed
+from pasch_rules.language import _
+from pasch_sessions.export.blocks import Block, Kind
+from pasch_sessions.log_view import LogView
+
+_SMALL: frozenset[Kind] = frozenset({"aside", "change"})
+
+
+class Chapter(NamedTuple):
+    """What comes before the first has no title."""
+
+    title: str
+    blocks: list[Block]
+
+
+def _kind(event: Event, context: EventContext) -> Kind:
+    if isinstance(event, Decided | Ended):
+        return "contest"
+    if isinstance(event, Listed):
+        return "consequence" if event.field == CONSEQUENCE.name else "change"
+    if event.topic == "roll":
+        return "roll"
+    tones = {row.tone for row in event.tell(context)}
+    if "tell" in tones:
+        return "told"
+    return "note" if "note" in tones else "aside"
+
+
+def _blocks(event: Event, context: EventContext) -> list[Block]:
+    texts = list(event.recap(context))
+    if not texts:
+        return []
+    kind = _kind(event, context)
+    lead = _("Secret") if isinstance(event, Roll) and event.secret else ""
+    return [Block(kind, text, lead) for text in texts]
+
+
+class _Story:
+    def __init__(self) -> None:
+        self.chapters = [Chapter("", [])]
+        # What a running contest has led to, and whom it concerns. It waits for the outcome.
+        self._aftermath: list[Block] = []
+        self._beaten: set[int] = set()
+        # The latest outcome and its chapter, since healing the loser takes it back.
+        self._outcome: tuple[Chapter, Block] | None = None
+
+    def add(self, event: Event, context: EventContext) -> None:
+        if self._aftermath and not open_contest(context):
+            self._tell_aftermath()
+        if isinstance(event, Carried):
+            self._go_on(ChapterState.of(context.after))
+        elif event.topic == "chapter":
+            self.chapters.append(Chapter(next(iter(event.tell(context))).text, []))
+        elif isinstance(event, Decided) and event.winners is None:
+            self._take_back_outcome()
+        elif blocks := _blocks(event, context):
+            self._place(blocks, event, context)
+
+    def _go_on(self, state: ChapterState) -> None:
+        if state.number:
+            title = _("{chapter} (continued)", chapter=chapter_name(state.number, state.title))
+            self.chapters[0] = Chapter("", [Block("remark", title)])
+
+    def _place(self, blocks: list[Block], event: Event, context: EventContext) -> None:
+        chapter, kind = self.chapters[-1], blocks[0].kind
+        is_aftermath = (
+            event.topic == "damage"
+            or kind == "consequence"
+            or (kind in _SMALL and not self._beaten.isdisjoint(event.about()))
+        )
+        if kind == "contest":
+            self._outcome = (chapter, blocks[0])
+            chapter.blocks.extend(blocks)
+            self._tell_aftermath()
+        elif is_aftermath and open_contest(context):
+            self._aftermath += blocks
+            self._beaten.update(event.about())
+        # Who sits down before the story begins, and with what, is among the sheets.
+        elif chapter.title or chapter.blocks or not (event.topic == "roster" or kind == "change"):
+            chapter.blocks.extend(blocks)
+
+    def _take_back_outcome(self) -> None:
+        if self._outcome:
+            chapter, outcome = self._outcome
+            chapter.blocks[:] = [block for block in chapter.blocks if block is not outcome]
+
+    def _tell_aftermath(self) -> None:
+        self.chapters[-1].blocks.extend(self._aftermath)
+        self._aftermath, self._beaten = [], set()
+
+    def end(self, context: EventContext) -> None:
+        self.chapters[-1].blocks.extend(Block("contest", text) for text in open_contest(context))
+        self._tell_aftermath()
+
+
+def chapters(log_view: LogView) -> list[Chapter]:
+    log, story = log_view.log, _Story()
+    for number in log_view.story():
+        for event, context in log_view.in_context(number):
+            story.add(event, context)
+    story.end(EventContext(log.game, log.now.table, log.now.table, log_view.players))
+    return story.chapters
