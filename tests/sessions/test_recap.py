@@ -78,7 +78,7 @@ def test_who_falls_early_is_told_after_the_outcome_and_a_healed_loser_fights_on(
     gm("hurt rat 2 9", "heal rat 2 9", "hurt rat 2 9", "end")
     text = recap(gm)
     assert in_order(text, "squeaks", "Leila wins", "Rat 1 is out", "Rat 2 is out")
-    assert text.count("Contest of") == 1
+    assert text.count("Contest of") == text.count("Rat 2 is out") == 1
 
 
 def test_who_has_left_keeps_a_sheet_unless_the_players_never_saw_them(gm):

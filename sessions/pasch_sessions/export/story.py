@@ -6,7 +6,8 @@ from pasch_rules.core.carry import Carried
 from pasch_rules.core.event import Event, EventContext
 from pasch_rules.features.chapters.state import ChapterState, chapter_name
 from pasch_rules.features.consequences.fields import CONSEQUENCE
-from pasch_rules.features.contests.events import Decided, Ended, open_contest
+from pasch_rules.features.contests.events import Decided, Ended, Engaged, open_contest
+from pasch_rules.features.contests.state import contest_of
 from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.features.sheets.events import Listed
 from pasch_rules.language import _
@@ -51,8 +52,8 @@ class _Story:
         # What a running contest has led to, and whom it concerns. It waits for the outcome.
         self._aftermath: list[Block] = []
         self._beaten: set[int] = set()
-        # The latest outcome and its chapter, since healing the loser takes it back.
-        self._outcome: tuple[Chapter, Block] | None = None
+        # Where the latest outcome stands with its aftermath, since healing the loser takes it back.
+        self._outcome: tuple[Chapter, slice] | None = None
 
     def add(self, event: Event, context: EventContext) -> None:
         if self._aftermath and not open_contest(context):
@@ -61,6 +62,8 @@ class _Story:
             self._go_on(ChapterState.of(context.after))
         elif event.topic == "chapter":
             self.chapters.append(Chapter(next(iter(event.tell(context))).text, []))
+        elif isinstance(event, Engaged) and not contest_of(context.before):
+            self._outcome = None
         elif isinstance(event, Decided) and event.winners is None:
             self._take_back_outcome()
         elif blocks := _blocks(event, context):
@@ -79,9 +82,10 @@ class _Story:
             or (kind in _SMALL and not self._beaten.isdisjoint(event.about()))
         )
         if kind == "contest":
-            self._outcome = (chapter, blocks[0])
+            start = len(chapter.blocks)
             chapter.blocks.extend(blocks)
             self._tell_aftermath()
+            self._outcome = (chapter, slice(start, len(chapter.blocks)))
         elif is_aftermath and open_contest(context):
             self._aftermath += blocks
             self._beaten.update(event.about())
@@ -91,11 +95,12 @@ class _Story:
 
     def _take_back_outcome(self) -> None:
         if self._outcome:
-            chapter, outcome = self._outcome
-            chapter.blocks[:] = [block for block in chapter.blocks if block is not outcome]
+            (chapter, place), self._outcome = self._outcome, None
+            self._aftermath = chapter.blocks[place][1:]
+            del chapter.blocks[place]
 
     def _tell_aftermath(self) -> None:
-        self.chapters[-1].blocks.extend(self._aftermath)
+        self.chapters[-1].blocks.extend(dict.fromkeys(self._aftermath))
         self._aftermath, self._beaten = [], set()
 
     def end(self, context: EventContext) -> None:

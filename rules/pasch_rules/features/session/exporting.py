@@ -16,11 +16,18 @@ _FLAGS = (("players", "spieler"), ("short", "kurz"), ("campaign", "kampagne"))
 class _Flag(Param[str]):
     """Any of the flags, so that their order is free. They may be written as in the shell."""
 
+    def __init__(self, label: str, *earlier: Param[str | None]) -> None:
+        super().__init__(label)
+        self.earlier = earlier
+
     def options(self, context: Context, got: Args) -> Sequence[Option[str]]:
-        return word_options(_FLAGS)
+        """Offered only after the earlier ones, so that a line has one reading."""
+        given = [got[flag] for flag in self.earlier]
+        return [o for o in word_options(_FLAGS) if o.value not in given] if all(given) else []
 
     def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[str]]:
-        found, _exact = find(parser.tokens[at].text.removeprefix("--"), word_options(_FLAGS))
+        typed = parser.tokens[at].text.removeprefix("--")
+        found, _exact = find(typed, self.options(parser.context, got))
         if found:
             yield Reading(found[0].value, at + 1, found[0].names[0])
 
@@ -28,8 +35,8 @@ class _Flag(Param[str]):
 class Exporting(Args):
     format = one_of(N_("FORMAT"), tuple((name, name) for name in EXPORT_FORMATS))
     first = _Flag(N_("players")).or_else(None)
-    second = _Flag(N_("short")).or_else(None)
-    third = _Flag(N_("campaign")).or_else(None)
+    second = _Flag(N_("short"), first).or_else(None)
+    third = _Flag(N_("campaign"), first, second).or_else(None)
     file = FileName(N_("FILE")).or_else(None)
 
 
