@@ -60,6 +60,7 @@ def rewritten(
                 if how != "strike" or len(dependent) > _MOST_NAMED:
                     break
                 rebase.go_to(old_after, before)
+                continue
             if events != entry.events or (unsure and not log.mend_at(number)):
                 each = _standing(log, number, before, events, "")
                 if (each.events, each.audience) != (entry.events, entry.audience):

@@ -29,9 +29,8 @@ class Rebase:
         self._values = [(part, part.of(old), part.of(new)) for part in self.parts]
         # A counter is only ever read by what changes it.
         self._may_be_read = any(part.field != "counters" for part in self.parts)
-        self._asks_otherwise = self._may_be_read and (
-            self.game.questions(old) != self.game.questions(new)
-        )
+        # Between the events of an entry, a table need not have sound questions.
+        self._asks_alike = not self._may_be_read
         # Whether the players would see more or less of someone.
         self.shows_otherwise = any(part.field in ("side", "hidden") for part in self.parts)
 
@@ -39,8 +38,10 @@ class Rebase:
         self, line: str, by_gm: bool, events: tuple[Event, ...], old_after: Table
     ) -> tuple[Event, ...]:
         """An entry's events on the mended table. Raises Refused with why they do not fit it."""
-        if self._asks_otherwise:
-            return self._after_question(line, by_gm, events, old_after)
+        if not self._asks_alike:
+            if self.game.questions(self.old) != self.game.questions(self.new):
+                return self._after_question(line, by_gm, events, old_after)
+            self._asks_alike = True
         if not self._may_be_read or self._reads_nothing(line, events):
             try:
                 new_after = applied(self.new, events)
@@ -84,7 +85,14 @@ class Rebase:
         return (*closing, *self._one_by_one(line, events))
 
     def _one_by_one(self, line: str, events: Sequence[Event]) -> tuple[Event, ...]:
-        return tuple(self._carried(line, event) for event in events)
+        carried = tuple(self._carried(line, event) for event in events)
+        if self._may_be_read and self._leaves_undone(self.new) > self._leaves_undone(self.old):
+            raise Refused(_("More would have followed from it."))
+        return carried
+
+    def _leaves_undone(self, table: Table) -> bool:
+        """Whether something is due, such as the decision of a contest."""
+        return any(feature.aftermath(self.game, table, ()) for feature in self.game.features)
 
     def _carried(self, line: str, event: Event) -> Event:
         game, old, new = self.game, self.old, self.new
