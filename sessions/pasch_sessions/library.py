@@ -137,7 +137,7 @@ class _Entry(msgspec.Struct):
 
 def _linked(meta: Meta, first: _Entry) -> Meta:
     """A file without an id names only its campaign and, in its first entry, the last evening."""
-    if meta.id or not meta.campaign:
+    if meta.id or meta.campaign in ("", meta.key):
         return meta
     last = first.events[0].evening
     earlier = (meta.campaign, last) if last else ()
@@ -182,18 +182,17 @@ def overview() -> Overview:
     return Overview(campaigns, unreadable)
 
 
-def _others(session_file: SessionFile) -> dict[str, Evening]:
+def _others(own: Path, key: str) -> dict[str, Evening]:
     """The readable sessions beside this one, by key. Only files that have changed are read."""
     found = []
-    for path in _paths(session_file.path.parent):
-        if path != session_file.path:
+    for path in _paths(own.parent):
+        if path != own:
             with suppress(Refused, OSError):
                 status = path.stat()
                 found.append((_evening(path, files.signature(status)), status.st_mtime_ns))
     # Of a file and its copies, the one that was played last stands for the evening.
     found.sort(key=lambda pair: (pair[0].played, pair[0].entries, pair[1]))
-    own = session_file.meta.key
-    return {evening.meta.key: evening for evening, _written in found if evening.meta.key != own}
+    return {evening.meta.key: evening for evening, _written in found if evening.meta.key != key}
 
 
 def _previous(meta: Meta, metas: dict[str, Meta]) -> str | None:
@@ -216,7 +215,7 @@ def _previous(meta: Meta, metas: dict[str, Meta]) -> str | None:
 def earlier_evenings(session_file: SessionFile) -> list[Path]:
     """The evenings in its folder that led to this one, from the first, and without itself."""
     meta = linked_meta(session_file)
-    others = _others(session_file) if meta.earlier else {}
+    others = _others(session_file.path, session_file.meta.key) if meta.earlier else {}
     metas, paths = {key: evening.meta for key, evening in others.items()}, []
     while key := _previous(meta, metas):
         meta = metas.pop(key)
@@ -226,24 +225,33 @@ def earlier_evenings(session_file: SessionFile) -> list[Path]:
 
 def missing_evenings(session_file: SessionFile) -> int:
     """How many of those that it names as earlier are not to be found."""
-    return len(set(linked_meta(session_file).earlier) - _others(session_file).keys())
+    return len(
+        set(linked_meta(session_file).earlier)
+        - _others(session_file.path, session_file.meta.key).keys()
+    )
 
 
-def _later(session_file: SessionFile) -> Iterator[Path]:
-    others, meta = _others(session_file), linked_meta(session_file)
+def _later(session_file: SessionFile) -> Iterator[Evening]:
+    others, meta = _others(session_file.path, session_file.meta.key), linked_meta(session_file)
     metas = {key: evening.meta for key, evening in others.items()} | {meta.key: meta}
     left = [m for m in metas.values() if not m.what_if and m is not meta]
     while following := [m for m in left if _previous(m, metas) == meta.key]:
         meta = max(reversed(following), key=lambda other: other.created)
         left.remove(meta)
-        yield others[meta.key].path
+        yield others[meta.key]
 
 
 def following_evening(session_file: SessionFile) -> Path | None:
     """The newest one that was started from this one, and is no what-if. It is cheap to poll."""
-    return next(_later(session_file), None)
+    return next((evening.path for evening in _later(session_file)), None)
 
 
 def campaign_evenings(session_file: SessionFile) -> list[Path]:
     """Those before it, itself and those after it, in order."""
-    return [*earlier_evenings(session_file), session_file.path, *_later(session_file)]
+    later = [evening.path for evening in _later(session_file)]
+    return [*earlier_evenings(session_file), session_file.path, *later]
+
+
+def is_continued(path: Path, meta: Meta) -> bool:
+    """Whether another evening beside this one is listed under its title."""
+    return any(other.meta.campaign == meta.title for other in _others(path, meta.key).values())

@@ -42,6 +42,8 @@ BINDINGS = {
     "filter": Binding("f", N_("filter"), N_("Show one character or one kind of entry")),
     "next_chapter": Binding("c", N_("chapter"), N_("To the next chapter")),
     "previous_chapter": Binding("C", N_("chapter"), N_("To the chapter before")),
+    "next_contest": Binding("v", N_("contest"), N_("To the next contest")),
+    "previous_contest": Binding("V", N_("contest"), N_("To the contest before")),
     "again": Binding("r", N_("again"), N_("Put that roll in the prompt")),
     "edit": Binding("e", N_("edit"), N_("Give that entry new words")),
     "amend": Binding("a", N_("amend"), N_("Put that entry's line in the prompt, to change it")),
@@ -58,6 +60,8 @@ BINDINGS = {
     "demo": Binding("d", N_("demo"), N_("Play a demo")),
     "next_evening": Binding("e", N_("next evening"), N_("Start the evening after this one")),
     "replay": Binding("r", N_("replay"), N_("Step through this evening")),
+    "rename": Binding("R f2", N_("rename"), N_("Give this evening a new name")),
+    "delete": Binding("x delete", N_("delete"), N_("Move this evening to the trash")),
 }
 
 _NAMES = {

@@ -53,15 +53,17 @@ class Meta(Struct, frozen=True, omit_defaults=True):
     # The keys of the evenings that led here, from the campaign's first.
     earlier: tuple[str, ...] = ()
     what_if: bool = False
+    # What an evening without an id was called before it was renamed.
+    first_title: str = ""
 
     @property
     def key(self) -> str:
-        return self.id or self.title
+        return self.id or self.first_title or self.title
 
     @property
     def campaign_key(self) -> str:
         """The same in all evenings of a campaign, whatever is renamed or deleted."""
-        return self.earlier[0] if self.earlier else self.id or self.campaign or self.title
+        return self.earlier[0] if self.earlier else self.id or self.campaign or self.key
 
 
 class _Version(Struct):

@@ -1,7 +1,8 @@
 """A log and its file, kept in step. No process owns the file: any of several may add to it."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from datetime import datetime
 from itertools import count
@@ -13,7 +14,7 @@ from pasch_rules.core.event import Event
 from pasch_rules.games import load_game
 from pasch_rules.language import _
 from pasch_sessions.log import Entry, Log, Undone
-from pasch_sessions.storage import files
+from pasch_sessions.storage import files, forwarding
 from pasch_sessions.storage.format import FORMAT, Meta, documents_of, meta_of, read_into
 from pasch_sessions.storage.store import Store
 
@@ -99,9 +100,25 @@ class SessionFile:
         try:
             return files.signature(self.path.stat())
         except FileNotFoundError:
-            return None
+            return self._on_disk() if self._follow_rename() else None
         except OSError as error:
             raise self._not_saved(error) from None
+
+    def _follow_rename(self) -> bool:
+        known = self.store.signature
+        if path := forwarding.moved_to(self.path, self.meta.key) if known else None:
+            self.path, self.store = path, Store(path, self.store.tables, known)
+        return path is not None
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """The file may be renamed while this waits for its lock."""
+        while True:
+            with files.locked(path := self.path):
+                self._on_disk()
+                if self.path == path:
+                    yield
+                    return
 
     @property
     def missing(self) -> bool:
@@ -172,7 +189,7 @@ class SessionFile:
                 return result
             if self.read_only:
                 raise Refused(_("This view is read-only."))
-            with files.locked(self.path):
+            with self._locked():
                 if self._on_disk() not in (None, self.store.signature):
                     self.log.cut(known)
                     try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from pasch_rules import Refused
@@ -17,6 +18,7 @@ from pasch_tui.screens.naming import NamingScreen
 from pasch_tui.screens.picker import window
 from pasch_tui.screens.replay import ReplayScreen
 from pasch_tui.screens.table import open_table
+from pasch_tui.screens.tidying import DeleteScreen, RenameScreen
 from pasch_tui.widgets.board import Board
 from pasch_tui.widgets.pager import PageScreen
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
@@ -28,15 +30,19 @@ class Item(NamedTuple):
     name: str
     about: str = ""
     take: Callable[[], object] | None = None
-    evening: Evening | None = None
+    path: Path | None = None
 
 
 class StartScreen(Screen):
-    shown = ("help", "open", "new", "demo", "next_evening", "replay", "quit")
+    shown = ("help", "open", "new", "demo", "next_evening", "replay", "rename", "delete", "quit")
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
         self._open_table = partial(open_table, stack)
+        self.index = 0
+        self._list()
+
+    def _list(self) -> None:
         overview = library.overview()
         latest = next((evenings[0] for evenings in overview.campaigns.values()), None)
         new = Item(_("New session"), _("an empty table"), self._new)
@@ -48,18 +54,18 @@ class StartScreen(Screen):
         if latest:
             after = _("after {name}", name=latest.name)
             self.items = [
-                Item(_("Continue"), latest.name, partial(self._play, latest), latest),
-                Item(_("Next evening"), after, self._next_evening, latest),
+                Item(_("Continue"), latest.name, partial(self._play, latest), latest.path),
+                Item(_("Next evening"), after, self._next_evening, latest.path),
                 *(new, *demos),
             ]
         for title, evenings in overview.campaigns.items():
             self.items += [Item(""), Item(title)]
-            self.items += [Item(e.name, e.about, partial(self._play, e), e) for e in evenings]
+            self.items += [Item(e.name, e.about, partial(self._play, e), e.path) for e in evenings]
         if overview.unreadable:
             self.items += [Item(""), Item(_("Unreadable"))]
             for name, cause in overview.unreadable.items():
-                self.items.append(Item(name, cause, partial(stack.say, cause, "bad")))
-        self.index = 0
+                explain = partial(self.stack.say, cause, "bad")
+                self.items.append(Item(name, cause, explain, library.home() / f"{name}.json"))
 
     def _play(self, evening: Evening) -> None:
         self._open_table(Session.open(evening.path))
@@ -70,10 +76,20 @@ class StartScreen(Screen):
     def _new(self) -> None:
         self.stack.open(NamingScreen(self.stack, self._open_table))
 
-    def _selected(self) -> SessionFile:
-        if evening := self.items[self.index].evening:
-            return SessionFile.open(evening.path, read_only=True)
+    def _path(self) -> Path:
+        if path := self.items[self.index].path:
+            return path
         raise Refused(_("Choose an evening first."))
+
+    def _selected(self) -> SessionFile:
+        return SessionFile.open(self._path(), read_only=True)
+
+    def _list_again(self, renamed: Path | None = None) -> None:
+        """The selection stays on a renamed evening, or else as near as it can."""
+        self._list()
+        stops = [index for index, item in enumerate(self.items) if item.take]
+        same = [index for index in stops if renamed and self.items[index].path == renamed]
+        self.index = min(same or stops, key=lambda index: abs(index - self.index))
 
     def _next_evening(self) -> None:
         self.stack.open(NamingScreen(self.stack, self._open_table, self._selected()))
@@ -99,6 +115,8 @@ class StartScreen(Screen):
             "demo": lambda: self._demo(game_ids()[0]),
             "next_evening": self._next_evening,
             "replay": self._replay,
+            "rename": lambda: stack.open(RenameScreen(stack, self._path(), self._list_again)),
+            "delete": lambda: stack.open(DeleteScreen(stack, self._path(), self._list_again)),
             "help": lambda: stack.open(PageScreen(stack, _("Help"), self.key_help())),
             "back": stack.close,
         }

@@ -17,6 +17,7 @@ class _Commands(click.Group):
         for command in (
             scripts.run,
             *(records.show, records.export, records.list_, records.stats, records.repair),
+            *(records.rename, records.delete),
             *(dice.roll, dice.odds),
         ):
             self.add_command(command)

@@ -109,3 +109,30 @@ def repair(session: str, game: str | None, output: Path | None) -> None:
     from pasch_sessions.storage.repair import repair
 
     print_page(map(clean, repair(library.located(session), output, game).report))
+
+
+@options.command(
+    "rename",
+    _("Give a session a new name. Its campaign stays whole."),
+    'pasch rename Turm "Turm 1"',
+)
+@options.session
+@click.argument("name")
+def rename(session: str, name: str) -> None:
+    from pasch_sessions.campaign import tidying
+
+    path = library.located(session)
+    print_page([tidying.rename_report(path, tidying.rename(path, name))])
+
+
+@options.command(
+    "delete", _("Move a session to the trash. It says how to get it back."), "pasch delete Turm"
+)
+@options.session
+def delete(session: str) -> None:
+    from pasch_sessions.campaign import tidying
+
+    path = library.located(session)
+    # Not as a page, which would wrap the command that is there to be copied.
+    for line in tidying.delete_report(path, tidying.delete(path)):
+        print(clean(line))
