@@ -50,7 +50,7 @@ class RenameScreen(Screen):
 
 class DeleteScreen(Screen):
     shown = ("open", "back", "quit")
-    labels = {"open": N_("delete"), "back": N_("keep")}
+    labels = {"open": N_("delete")}
 
     def __init__(self, stack: ScreenStack, path: Path, done: Callable[[], None]) -> None:
         super().__init__(stack)
