@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Generic, Self, TypeVar
 
 from pasch_rules.core.character import Character
-from pasch_rules.core.event import Event, EventContext
+from pasch_rules.core.event import Event, EventContext, applied
 from pasch_rules.core.game import Game
 from pasch_rules.core.table import LastingState, Table
 from pasch_rules.display.elements import Row
@@ -54,6 +54,7 @@ def _carried_character(game: Game, character: Character) -> Character | None:
 def carried(game: Game, table: Table, evening: str) -> Carried[LastingState]:
     everyone = (_carried_character(game, character) for character in table.characters.values())
     staying = tuple(filter(None, everyone))
-    table = table.without(table.characters.keys() - {character.id for character in staying})
+    gone = table.characters.keys() - {character.id for character in staying}
+    table = applied(table, game.departure([table[who] for who in sorted(gone)])).without(gone)
     states = tuple(state for state in table.states.values() if isinstance(state, LastingState))
     return Carried(evening, staying, table.next_id, table.rules, states)

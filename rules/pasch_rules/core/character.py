@@ -43,6 +43,8 @@ class Character(Frozen, frozen=True):
     # The ids of traits that are lowered for now, once for each rank, oldest first.
     lowered: tuple[int, ...] = ()
     out: bool = False
+    # Out by their own choice, however much is left of the track.
+    conceded: bool = False
     hidden: bool = False
     absent: bool = False
 
@@ -83,4 +85,4 @@ class Character(Frozen, frozen=True):
         return replace(self, tracks={name: points for name, points in tracks.items() if points})
 
     def recovered(self) -> Self:
-        return replace(self, tracks={}, lowered=(), out=False)
+        return replace(self, tracks={}, lowered=(), out=False, conceded=False)

@@ -83,6 +83,10 @@ class Feature:
     def things(self, table: Table) -> Sequence[Thing]:
         return ()
 
+    def departure(self, leaving: Sequence[Character]) -> Sequence[Event]:
+        """What is kept of those who are removed, or whom the next evening leaves behind."""
+        return ()
+
     def carried(self, character: Character) -> Character | None:
         """The character at the start of the next evening. None leaves them behind."""
         return character

@@ -29,6 +29,8 @@ class Field(NamedTuple):
     # Shown in the roster, or only on the full sheet.
     remark: bool = False
     audience: Literal["all", "gm"] = "all"
+    # Whether the players see it on a foe too, whose sheet is otherwise closed to them.
+    open_on_foes: bool = False
     aliases: tuple[str, ...] = ()
     # Fixed words that its lines are made of, to show in the reader's language.
     terms: Words = ()

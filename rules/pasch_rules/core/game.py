@@ -60,6 +60,9 @@ class Game(Rulebook):
     def settle(self, table: Table) -> Sequence[Event]:
         return [event for feature in self.features for event in feature.settle(table)]
 
+    def departure(self, leaving: Sequence[Character]) -> Sequence[Event]:
+        return [event for feature in self.features for event in feature.departure(leaving)]
+
     def next_step(self, table: Table) -> Step | None:
         """What Enter does on an empty prompt."""
         if question := self.question(table):

@@ -24,6 +24,8 @@ class Rule(NamedTuple):
     reader: Callable[[str], Value] | None = None
     # Whether the default is our guess, not the rulebook's.
     ours: bool = True
+    # Whether the players' table has it too, because what they are shown depends on it.
+    public: bool = False
 
     def of(self, table: Table) -> Value:
         return table.rules.get(self.name, self.default)

@@ -17,20 +17,22 @@ class Capacities(State, frozen=True):
 
 def players_table(game: Game, table: Table) -> Table:
     public = {field.name for field in game.fields if field.audience == "all"}
+    on_foes = {field.name for field in game.fields if field.open_on_foes}
+    rules = {rule.name: rule.of(table) for rule in game.rules if rule.public}
     seen = [character for character in table.characters.values() if not character.hidden]
     states = (kind.of(table).public(table) for kind in game.states)
     return (
-        Table(players=True)
-        .put(*(_as_seen(character, public) for character in seen))
+        Table(players=True, rules=rules)
+        .put(*(_as_seen(character, public, on_foes) for character in seen))
         .with_state(Capacities({c.id: game.capacities(table, c) for c in seen}))
         .with_state(*filter(None, states))
     )
 
 
-def _as_seen(who: Character, public: Collection[str]) -> Character:
+def _as_seen(who: Character, public: Collection[str], on_foes: Collection[str]) -> Character:
     seen = Character(who.id, who.name, who.side, tracks=who.tracks, out=who.out, absent=who.absent)
     if who.side != "party":
-        return seen
+        return replace(seen, lists={name: who.lists[name] for name in on_foes if name in who.lists})
     return replace(
         seen,
         traits=who.traits,

@@ -29,7 +29,8 @@ def _character(game: Game, table: Table, character: Character) -> Json:
         "capacity": capacities_of(game, table, character)[MAIN_TRACK],
     }
     if not sheet_is_open(table, character):
-        return data
+        shown = [field for field in game.fields if character.items(field.name)]
+        return data | {field.json_key or field.name: character.texts(field.name) for field in shown}
     data["traits"] = {trait.name: character.rank(trait.id) for trait in character.traits}
     data["sheet"] = {}
     for field in game.fields:

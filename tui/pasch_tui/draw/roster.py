@@ -25,8 +25,9 @@ def roster_lines(
     if not cards:
         return tail, ""
     room = max(height - len(tail), 1)
-    start = _first_shown(cards, room, changed, selected)
-    shown = cards[start : start + room]
+    count = _cards_shown(cards, width, room)
+    start = _first_shown(cards, count, changed, selected)
+    shown = cards[start : start + count]
     columns = Columns.of(shown, width)
     drawn = {card.id: card_lines(card, columns, HEAD, card.id in changed) for card in shown}
     spare, details = room - len(shown), dict.fromkeys(drawn, HEAD)
@@ -39,6 +40,15 @@ def roster_lines(
         drawn[selected][0] = highlighted(drawn[selected][0], width)
     remark = out_of_sight(start, len(cards) - start - len(shown))
     return [line for lines in drawn.values() for line in lines] + tail, remark
+
+
+def _cards_shown(cards: Sequence[Card], width: int, room: int) -> int:
+    """The sheet of the one who is asked goes before the names of others."""
+    asked = [card for card in cards if card.asked]
+    if len(asked) != 1:
+        return room
+    sheet = len(card_lines(asked[0], Columns.of(cards, width), FULL)) - 1
+    return room - sheet if sheet < room else room
 
 
 def _wishes(cards: Sequence[Card], selected: int | None, wide: bool) -> list[tuple[Card, int]]:

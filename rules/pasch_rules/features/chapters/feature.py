@@ -26,7 +26,8 @@ class Chapters(Feature):
         return chapter_name(state.number, state.title) if state.number else ""
 
     def status(self, table: Table) -> Sequence[str]:
-        return [_("chips {n}", n=ChapterState.of(table).chips)]
+        held = ChapterState.of(table).chips
+        return [_("chips {n}", n=held)] if held or CHIPS_RULE.of(table) != "off" else []
 
     def reminders(self, table: Table) -> Sequence[Reminder]:
         titles = [chapter_name(*each) for each in ChapterState.of(table).recent]

@@ -13,7 +13,12 @@ def _chips_roll(text: str) -> str:
 
 
 CHARGES_RULE = Rule(
-    "charges", "ladungen", 2, N_("Charges that each present hero gains with a chapter"), (0, 1000)
+    "charges",
+    "ladungen",
+    2,
+    N_("Charges that each present hero gains with a chapter"),
+    (0, 1000),
+    public=True,
 )
 CHIPS_RULE: Rule = Rule(
     "chips",
@@ -22,4 +27,5 @@ CHIPS_RULE: Rule = Rule(
     N_("The roll for corruption chips with a chapter: dice, or off"),
     words=ON_OFF,
     reader=_chips_roll,
+    public=True,
 )

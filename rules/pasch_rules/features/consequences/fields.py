@@ -34,6 +34,7 @@ CONSEQUENCE = Field(
     copied=False,
     lifted=True,
     remark=True,
+    open_on_foes=True,
     json_key="consequences",
 )
 EFFECT = Field(

@@ -65,7 +65,7 @@ def trait_questions(table: Table) -> list[Question]:
 
 
 def _question(who: Character, traits: Sequence[int], in_use: int | None) -> Question:
-    start = f"{spoken('choose', 'aussuchen')} {quote(who.name)}:"
+    start = f"{spoken('traits', 'eigenschaften')} {quote(who.name)}:"
     choices, default = [], None
     for number, trait in enumerate(filter(None, map(who.trait, traits)), 1):
         choices.append(Choice(number, trait.name, f"{start} {quote(trait.name)}"))
@@ -81,10 +81,10 @@ class Choose(Args):
 
 
 @command(
-    "choose aussuchen",
+    "traits eigenschaften",
     Choose,
     summary=N_("Ask each hero of the contest in turn what they roll. A digit answers"),
-    examples=[N_("choose"), N_("choose leila")],
+    examples=[N_("traits"), N_("traits leila")],
     given=["contest"],
     waits=True,
     quiet=True,

@@ -44,7 +44,7 @@ class Contests(Feature):
         """Before the first exchange of several heroes, whose traits are slow to type."""
         heroes = [f for f in rollers(table) if table[f.who].side == "party"]
         fresh = len(heroes) > 1 and not Contest.of(table).score and Choosers not in table.states
-        return spoken("choose", "aussuchen") if fresh else ""
+        return spoken("traits", "eigenschaften") if fresh else ""
 
     def next_step(self, table: Table) -> Step | None:
         if (contest := contest_of(table)) is None:

@@ -31,9 +31,11 @@ class Counters(Feature):
 
 def _listed(game: Rulebook, table: Table, who: Character, but: Collection[str] = ()) -> list[str]:
     unlisted = {counter.key for counter in game.counters if not counter.listed}
+    # The rule of the same name says how many a chapter brings.
+    awarded = who.side == "party" and table.rules.get(CHARGES.key) != 0
     return [
         f"{game.counter_label(key)} {n}"
         for key, n in counters_of(game, table, who).items()
         if key not in but and key not in unlisted
-        if n or (key == CHARGES.key and who.side == "party")
+        if n or (key == CHARGES.key and awarded)
     ]

@@ -10,10 +10,10 @@ from pasch_rules.core.event import Event
 from pasch_rules.core.feature import Thing
 from pasch_rules.core.game import CommandContext
 from pasch_rules.features.roster.arrivals import Draft, Register, arrive
-from pasch_rules.features.roster.events import Attendance, Grouped, Removed, Renamed, Staged
+from pasch_rules.features.roster.events import Attendance, Grouped, Removed, Staged
 from pasch_rules.features.roster.state import RosterState
 from pasch_rules.features.roster.things import Hiding, Removing, Revealing, staged, things_of
-from pasch_rules.features.roster.who import WHO, WHOS, Characters
+from pasch_rules.features.roster.who import WHOS, Characters
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import After
 from pasch_rules.parsing.names import Option, checked_name, same
@@ -76,11 +76,6 @@ class NewFoe(Args):
     sheet = _SHEET
 
 
-class Renaming(Args):
-    who = WHO
-    name = After(Text(N_("NAME"), is_name=True))
-
-
 class Grouping(Args):
     name = Text(N_("NAME"), ":", is_name=True)
     whos = After(WHOS)
@@ -117,7 +112,8 @@ def foe(context: CommandContext, args: NewFoe) -> list[Event]:
 def remove(context: CommandContext, args: Removing) -> list[Event]:
     if isinstance(args.target, Thing):
         return [args.target.removed]
-    return [Removed(tuple(character.id for character in args.target))]
+    removed = Removed(tuple(character.id for character in args.target))
+    return [removed, *context.game.departure(args.target)]
 
 
 def _changing(
@@ -188,17 +184,6 @@ def reveal(context: CommandContext, args: Revealing) -> list[Event]:
 
 
 @command(
-    "rename umbenennen",
-    Renaming,
-    summary=N_("Give a character another name"),
-    examples=[N_("rename wolf: Isegrim")],
-)
-def rename(context: CommandContext, args: Renaming) -> list[Event]:
-    Register(context.table).must_be_free(checked_name(args.name), but=args.who)
-    return [Renamed(args.who.id, args.name)]
-
-
-@command(
     "group gruppe",
     Grouping,
     summary=N_("Name several characters. The name then stands for all of them"),
@@ -212,4 +197,4 @@ def group(context: CommandContext, args: Grouping) -> list[Event]:
     return [Grouped(known or args.name, tuple(character.id for character in args.whos))]
 
 
-COMMANDS = (hero, foe, remove, absent, present, hide, reveal, rename, group)
+COMMANDS = (hero, foe, remove, absent, present, hide, reveal, group)

@@ -17,6 +17,7 @@ from pasch_rules.features.roster.events import (
     Renamed,
     Staged,
 )
+from pasch_rules.features.roster.gaps import gap_warnings
 from pasch_rules.features.roster.state import RosterState
 from pasch_rules.frozen import replace
 from pasch_rules.language import _
@@ -34,7 +35,9 @@ class Roster(Feature):
         self, game: Rulebook, before: Table, after: Table, events: Sequence[Event]
     ) -> Sequence[str]:
         new = [who for event in events if isinstance(event, Arrived) for who in event.characters]
-        return copy_notices(before, new)
+        named = [event for event in events if isinstance(event, Arrived | Staged | Renamed)]
+        shown = [who for event in named for who in event.about() if who in after.characters]
+        return [*gap_warnings(after, shown), *copy_notices(before, new)]
 
     def sheet_lines(self, game: Rulebook, table: Table, character: Character) -> Sequence[Element]:
         groups = RosterState.of(table).groups

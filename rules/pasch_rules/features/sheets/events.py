@@ -103,7 +103,10 @@ class Listed(CharacterEvent, frozen=True, tag="list"):
         return table.put(character.with_items(self.field, items))
 
     def public(self, context: EventContext) -> Self | None:
-        return super().public(context) if context.game.field(self.field).audience == "all" else None
+        field = context.game.field(self.field)
+        if field.open_on_foes and context.after.sees(self.who):
+            return self
+        return super().public(context) if field.audience == "all" else None
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         if self.quiet:

@@ -8,11 +8,12 @@ from pasch_rules.features.roster.events import Arrived
 from pasch_rules.features.sheets.commands import add, drop, set_
 from pasch_rules.features.sheets.events import Listed, Retrained, Valued
 from pasch_rules.features.sheets.items import NOTE
+from pasch_rules.features.sheets.renaming import TraitRenamed, rename
 
 
 class Sheets(Feature):
-    commands = (set_, add, drop)
-    events = (Retrained, Valued, Listed)
+    commands = (set_, add, drop, rename)
+    events = (Retrained, Valued, Listed, TraitRenamed)
     fields = (NOTE,)
 
     def warnings(

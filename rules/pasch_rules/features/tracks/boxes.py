@@ -42,6 +42,6 @@ class BoxTracks(Tracks):
         return [
             Marked(character.id, character.damage, out=full)
             for character in table.characters.values()
-            if character.damage or character.out
+            if (character.damage or character.out) and not character.conceded
             if (full := character.damage >= game.capacity(table, character)) != character.out
         ]

@@ -27,7 +27,7 @@ class Marked(CharacterEvent, frozen=True, tag="track"):
     track: str = MAIN_TRACK
 
     def apply(self, table: Table) -> Table:
-        who = replace(table[self.who], lowered=self.wounds, out=self.out)
+        who = replace(table[self.who], lowered=self.wounds, out=self.out, conceded=self.conceded)
         return table.put(who.with_damage(self.damage, self.track))
 
     def _points(self, context: EventContext) -> int:

@@ -7,16 +7,18 @@ from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
 from pasch_rules.core.feature import Feature
 from pasch_rules.core.game import CommandContext
-from pasch_rules.features.roster.who import Characters
+from pasch_rules.features.roster.amounts import WhosBeforeAmount
 from pasch_rules.features.tracks.events import Marked
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.params import Number
+from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
 from pasch_rules.text import listing
 
 
-class Marking(Characters):
-    n = Number("N")
+class Marking(Args):
+    whos = WhosBeforeAmount(N_("WHO"))
+    n = Number("N").or_else(1)
 
 
 class Tracks(Feature):

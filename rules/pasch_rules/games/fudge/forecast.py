@@ -17,6 +17,7 @@ from pasch_rules.dice.odds import uncertain
 from pasch_rules.games.fudge.dice import totals
 
 _EXACT_STEPS = 400_000
+_EXACT_ROLLS = 5_000
 _PLAYED_STEPS = 600_000
 _MOST_RUNS, _FEWEST_RUNS = 2_000, 50
 
@@ -48,8 +49,11 @@ def forecast(rollers: tuple[Roller, ...]) -> Forecast | None:
     sizes = Counter(roller.side for roller in rollers).values()
     moments = math.prod(len(roller.ranks) + 1 for roller in rollers)
     endings = 8 * len(rollers) if len(sizes) == 2 else math.prod(9 * size for size in sizes)
-    duel = len(rollers) == 2 and moments * endings < 5 * _EXACT_STEPS
-    return _exact(rollers) if duel or moments * endings <= _EXACT_STEPS else _played(rollers)
+    steps = 2 * _EXACT_STEPS if len(rollers) == 2 else _EXACT_STEPS
+    # Each mix of ranks is an exchange to work out, and a high rank passes through many.
+    rolls = len(rollers) * math.prod(len(set(roller.ranks)) for roller in rollers)
+    exact = moments * endings <= steps and rolls <= _EXACT_ROLLS
+    return _exact(rollers) if exact else _played(rollers)
 
 
 def _ending(rollers: Sequence[Roller], moment: Moment) -> str | None:

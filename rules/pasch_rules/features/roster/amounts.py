@@ -1,0 +1,40 @@
+"""Names before an amount that may be left out."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pasch_rules.core.character import Character
+from pasch_rules.features.roster.who import Whos
+from pasch_rules.language import _
+from pasch_rules.parsing.names import numbered
+from pasch_rules.parsing.parser import CERTAIN, Args, Parser, Reading
+from pasch_rules.text import whole_number
+
+
+class WhosBeforeAmount(Whos):
+    """`wolf 2` with no further number could be Wolf 2, or two points for a wolf."""
+
+    def read(
+        self, parser: Parser, at: int, stop: int, got: Args
+    ) -> Iterator[Reading[list[Character]]]:
+        for reading in super().read(parser, at, stop, got):
+            last, rest = parser.tokens[reading.end - 1], parser.tokens[reading.end : stop]
+            has_amount = rest and whole_number(rest[0].text) is not None
+            if has_amount or last.quoted or not last.text.isdigit():
+                yield reading
+            elif not rest:
+                parser.fail(stop, CERTAIN, partial(_both_spellings, parser, reading))
+
+
+def _both_spellings(parser: Parser, reading: Reading[list[Character]]) -> str:
+    name, number = reading.value[-1].name, parser.tokens[reading.end - 1].text
+    stem = numbered(name)[0]
+    everyone = parser.context.table.characters.values()
+    kin = [who.name for who in everyone if numbered(who.name)[0] == stem and who.name != name]
+    command = parser.tokens[0].text
+    return _(
+        "Is {n} part of the name, or the points? Write {as_name} or {as_points}.",
+        n=number,
+        as_name=f"{parser.raw(0, reading.end)} 1",
+        as_points=f'{command} "{kin[0] if kin else name}" {number}',
+    )
