@@ -1,0 +1,111 @@
+"""Naming characters, and what becomes of those who hide, concede or leave."""
+
+import pytest
+
+from pasch_rules.core.carry import carried
+from pasch_rules.core.table import Table
+from pasch_rules.views.pages import last_time, table_page
+from pasch_rules.views.players import players_table
+from pasch_sessions.export import exported
+from tests.support import GAMES, GM, Desk
+
+
+def damage(gm):
+    return {name: gm[name]["damage"] for name in gm.names if gm[name]["damage"]}
+
+
+def test_hurt_and_heal_are_one_point_unless_told():
+    gm = GM("wotg", "foe Wolf", "hurt wolf", "hurt wolf 3", "heal wolf")
+    assert damage(gm) == {"Wolf": 3}
+
+
+def test_a_number_that_could_be_a_name_or_points_is_refused_with_both_spellings():
+    gm = GM("wotg", "foe Wolf", "foe Wolf")
+    assert gm.refused("hurt wolf 2").endswith('Write hurt wolf 2 1 or hurt "Wolf" 2.')
+    gm("hurt wolf 2 1", 'hurt "Wolf" 2', "hurt wolf2", "hurt wolf 2, wolf")
+    assert damage(gm) == {"Wolf": 3, "Wolf 2": 3}
+
+
+def test_a_number_alone_names_no_hidden_foe():
+    gm = GM("fudge", "secret foe 6x Wolf", "counter Dawn")
+    assert "Nobody here" in gm.refused("give 6 Dawn")
+    gm("give wolf 6 Dawn", "reveal wolf 6")
+    assert "Wolf 6: Dawn +1" in Desk.at(gm.session).type("give 6 Dawn").lines[-3]
+
+
+@pytest.mark.parametrize(
+    ("names", "given"),
+    [
+        ("leila und hans", ["Leila Andersen", "Hans"]),
+        ("leila and hans", ["Leila Andersen", "Hans"]),
+        ("max, leila, und hans", ["Leila Andersen", "Hans", "Max"]),
+        ("max und moritz", ["Max und Moritz"]),
+        ("hans und max und moritz", ["Hans", "Max und Moritz"]),
+    ],
+)
+def test_and_parts_names_unless_it_is_in_one(names, given):
+    heroes = ("Leila Andersen", "Hans", "Max", "Moritz", "Max und Moritz")
+    gm = GM("fudge", *(f"hero {name}" for name in heroes), f"give {names} 2")
+    assert [name for name in gm.names if gm[name]["counters"]["charges"] == 2] == given
+
+
+def test_and_parts_the_entrants_of_a_contest():
+    gm = GM("fudge", "hero Ada: Lug und Trug +1, Mut +3", "hero Bo: Mut +1", "foe Wolf")
+    gm("contest ada lug und trug vs wolf", "end", "contest ada lug und bo mut gegen wolf")
+    assert gm.table["contest"] == [["Ada", "Bo"], ["Wolf"]]
+
+
+def test_a_gap_in_the_numbers_is_warned_of_before_enter():
+    gm = GM("fudge", "foe Wolf", "secret foe 3x Wolf")
+    text = Desk.at(gm.session).type("foe Wolf").text
+    assert "Wolf 5 gives away Wolf 2, Wolf 3, Wolf 4. Rather reveal Wolf 2?" in text
+    assert "warnings" not in gm("reveal wolf 2")
+    assert "gives away Wolf 3." in gm("reveal wolf 4")["warnings"][0]
+
+
+def test_a_foes_consequence_is_public_and_outlasts_the_foe():
+    gm = GM("fudge", "foe Troll: Club +3", "consequence troll: carries the flour")
+    (seen,) = gm.session.show(players=True)["characters"]
+    assert (seen["consequences"], "traits" in seen) == (["carries the flour"], False)
+    gm("remove troll", "foe Troll", "effect troll 2: asleep", "lift troll: asleep")
+    assert "carries the flour" in exported(gm.session.file, "md", players=True)
+    assert gm("last")["consequences"] == ["Troll: carries the flour"]
+    gm("lift troll: flour")
+    assert gm("last")["consequences"] == []
+
+
+def test_a_hidden_foes_consequence_stays_a_secret_when_they_leave():
+    gm = GM("fudge", "secret foe Witch", "consequence witch: sworn", "remove witch")
+    assert gm.table["departed"] == [{"name": "Witch", "consequence": "sworn"}]
+    assert "sworn" not in str(gm.session.show(players=True))
+    assert "sworn" not in exported(gm.session.file, "md", players=True)
+
+
+def test_a_beaten_foe_stays_behind_but_their_consequence_carries_over():
+    gm = GM("fudge", "foe Troll", "hurt troll", "consequence troll: carries the flour")
+    event = carried(gm.session.game, gm.session.table, "first")
+    assert event.characters == ()
+    last = last_time(gm.session.game, event.apply(Table()))
+    assert last.data["consequences"] == ["Troll: carries the flour"]
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_awards_that_are_ruled_off_leave_the_screen_unless_some_are_held(players):
+    gm = GM("fudge", "hero Bo", "rule charges 0", "rule chips off")
+
+    def shown():
+        game, table = gm.session.game, gm.session.table
+        return str(table_page(game, players_table(game, table) if players else table))
+
+    assert "charges" not in shown() and "chips" not in shown()
+    gm("give bo", "chips +2")
+    assert "charges 1" in shown() and "chips 2" in shown()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_who_concedes_stays_out_without_a_scratch(game):
+    gm = GM.with_samples(game)
+    gm("contest leila vs wolf", "join hans", "concede wolf", "give leila")
+    assert (gm["Wolf"]["out"], gm["Wolf"]["damage"]) == (True, 0)
+    gm("heal wolf")
+    assert not gm["Wolf"]["out"]
