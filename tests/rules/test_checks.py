@@ -64,7 +64,7 @@ def test_the_reason_is_in_the_log_and_the_recap_in_full(gm, who):
     reason = "the guard, who has not slept since Tuesday"
     gm(f"check {who} charm 2 for {reason}")
     assert reason in Desk.at(gm.session).text
-    assert exported(gm.session.file, "md", players=True).count(reason) == 1
+    assert exported(gm.session.file, "md", players=True).decode().count(reason) == 1
 
 
 def test_a_group_is_one_entry_and_who_lacks_the_trait_rolls_zero(gm):

@@ -68,7 +68,7 @@ def test_a_foes_consequence_is_public_and_outlasts_the_foe():
     (seen,) = gm.session.show(players=True)["characters"]
     assert (seen["consequences"], "traits" in seen) == (["carries the flour"], False)
     gm("remove troll", "foe Troll", "effect troll 2: asleep", "lift troll: asleep")
-    assert "carries the flour" in exported(gm.session.file, "md", players=True)
+    assert "carries the flour" in exported(gm.session.file, "md", players=True).decode()
     assert gm("last")["consequences"] == ["Troll: carries the flour"]
     gm("lift troll: flour")
     assert gm("last")["consequences"] == []
@@ -78,7 +78,7 @@ def test_a_hidden_foes_consequence_stays_a_secret_when_they_leave():
     gm = GM("fudge", "secret foe Witch", "consequence witch: sworn", "remove witch")
     assert gm.table["departed"] == [{"name": "Witch", "consequence": "sworn"}]
     assert "sworn" not in str(gm.session.show(players=True))
-    assert "sworn" not in exported(gm.session.file, "md", players=True)
+    assert "sworn" not in exported(gm.session.file, "md", players=True).decode()
 
 
 def test_a_beaten_foe_stays_behind_but_their_consequence_carries_over():

@@ -22,8 +22,9 @@ class WhosBeforeAmount(Whos):
             has_amount = rest and whole_number(rest[0].text) is not None
             if has_amount or last.quoted or not last.text.isdigit():
                 yield reading
-            elif not rest:
-                parser.fail(stop, CERTAIN, partial(_both_spellings, parser, reading))
+            # After a name in quotes, a number is the amount.
+            elif not parser.tokens[reading.end - 2].quoted:
+                parser.fail(reading.end, CERTAIN, partial(_both_spellings, parser, reading))
 
 
 def _both_spellings(parser: Parser, reading: Reading[list[Character]]) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from pasch_rules.core.sheet import split_sheet
+from pasch_rules.games.fudge.ladder import rung_of
 
 _AND = r"(?:und|and|sowie)\s+"
 _LEADING_AND = re.compile(_AND, re.IGNORECASE)
@@ -26,11 +27,23 @@ def weakness_in(part: str) -> str | None:
     return found["name"] if found and not _ENDS_IN_RANK.search(part) else None
 
 
+def _has_rank(part: str) -> bool:
+    return bool(_ENDS_IN_RANK.search(part)) or rung_of(part.split()[-1]) is not None
+
+
+def _explains(earlier: str, part: str) -> bool:
+    """Whether `part` goes on to say why someone has the weakness before it."""
+    if not weakness_in(earlier) or _has_rank(part) or weakness_in(part):
+        return False
+    return bool(re.search(rf"(?:^|\s){_BECAUSE}", f"{earlier} {part}", re.IGNORECASE))
+
+
 def listed(text: str) -> list[str]:
-    """The part of each trait, without the "and" before it or the clause that explains it."""
+    """The part of each trait, without the "and" before it."""
     parts: list[str] = []
     for part in split_sheet(text):
-        if parts and weakness_in(parts[-1]) and re.match(_BECAUSE, part, re.IGNORECASE):
+        if parts and _explains(parts[-1], part):
+            parts[-1] += f" {part}"
             continue
         if parts and (lead := _LEADING_AND.match(part)):
             part = part[lead.end() :]
