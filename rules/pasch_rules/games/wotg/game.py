@@ -12,44 +12,56 @@ from pasch_rules.features.contests.commands import end_command
 from pasch_rules.features.contests.feature import Contests
 from pasch_rules.features.contests.state import sole_opponent
 from pasch_rules.features.tracks.boxes import BOXES, BoxTracks
-from pasch_rules.games.wotg import checks, house, river
+from pasch_rules.games.wotg import checks, choices, house, river
+from pasch_rules.games.wotg.contests import WotgContests, exchange_odds
+from pasch_rules.features.contests.margins import LastExchange, dealers
+from pasch_rules.features.chapters.events import Chapter
+from pasch_rules.features.counters.events import Counted
 from pasch_rules.games.wotg.events import Opened, Settled
 from pasch_rules.games.wotg.hands import Open, Rivers, open_roll, river_of
-from pasch_rules.games.wotg.sets import grouped
-from pasch_rules.games.wotg.sheet import BAD_JOSS, GOOD_JOSS, RIVER, WotgSheet, attributes
+from pasch_rules.games.wotg.sets import one_by_one
+from pasch_rules.games.wotg.sheet import BAD_JOSS, GOOD_JOSS, RANK, RIVER, WotgSheet, attributes, river_size, warnings
 from pasch_rules.language import N_, _
 from pasch_rules.text import listing
 
 
 class WotgSets(Feature):
-    commands = (
-        *(checks.check, river.draw, river.store, river.luck, river.done),
-        *(checks.contest, checks.exchange, end_command(house.RECOVERY)),
-    )
+    commands = (checks.check, river.draw, river.store, river.luck, river.done)
     events = (Opened, Settled)
-    states = (Open, Rivers)
+    states = (Open, Rivers, LastExchange)
     rules = house.RULES
     guesses = house.GUESSES
-    fields = (RIVER,)
+    fields = (RANK, RIVER)
     counters = (GOOD_JOSS, BAD_JOSS)
+
+    def aftermath(self, game: Rulebook, table: Table, events: Sequence[Event]) -> Sequence[Event]:
+        if house.CHI.of(table) != "chapter" or not any(isinstance(e, Chapter) for e in events):
+            return ()
+        return [
+            Counted(who.id, attribute, full)
+            for who in table.characters.values()
+            for attribute, full in game.own_counters(who.traits).items()
+            if who.counters.get(attribute, 0) < full
+        ]
 
     def questions(self, table: Table) -> Sequence[Question]:
         roll = open_roll(table)
-        return [river.question(table, roll)] if roll else []
+        return [choices.question(table, roll)] if roll else []
 
     def settle(self, table: Table) -> Sequence[Event]:
         roll = open_roll(table)
-        return river.settled(table, roll.hands) if roll else []
+        return river.settled(table, roll) if roll else []
 
     def outlook(self, table: Table) -> Outlook:
         roll = open_roll(table)
-        return river.outlook(table, roll) if roll else {}
+        return choices.outlook(table, roll) if roll else {}
 
     def badges(self, game: Rulebook, table: Table, character: Character) -> list[str]:
         good, bad = (character.counters.get(joss.key, 0) for joss in self.counters)
         held, shown = river_of(table, character.id), []
         if character.side == "party" or held or good or bad:
-            shown.append(_("River {faces}", faces=grouped(held) or "–"))
+            room = " –" * max(river_size(character) - len(held), 0)
+            shown.append(_("River {faces}", faces=(one_by_one(held) + room).strip() or "–"))
             shown.append(_("Joss +{good} -{bad}", good=good, bad=bad))
         chi = [(a, character.counters.get(a.name, 0)) for a in attributes(character.traits)]
         if spent := [f"{a.name} {left}/{a.rank}" for a, left in chi if left != a.rank]:
@@ -57,13 +69,13 @@ class WotgSets(Feature):
         return shown
 
     def report_character(self, game: Rulebook, table: Table, character: Character) -> Json:
-        return {"river": list(river_of(table, character.id))}
+        return {"river": list(river_of(table, character.id)), "river_size": river_size(character)}
 
 
 class Wotg(Game):
     id = "wotg"
     title = N_("Weapons of the Gods")
-    credit = N_("The dice of Weapons of the Gods follow the blog post Würfelprozeduren II of 2010.")
+    credit = N_("Weapons of the Gods is by Eos Press. Its dice follow 1of3's post Würfelprozeduren II.")
     sheet = WotgSheet()
 
     def capacity(self, table: Table, character: Character) -> int:
@@ -73,12 +85,7 @@ class Wotg(Game):
         return {attribute.name: max(attribute.rank, 0) for attribute in attributes(traits)}
 
     def sheet_warnings(self, table: Table, character: Character) -> list[str]:
-        if self.sheet.rolled(character) or not character.traits:
-            return []
-        message = N_(
-            "{name} has no skill to roll. Skills follow their attribute: Might 3 (Melee 3)."
-        )
-        return [_(message, name=character.name)]
+        return warnings(character)
 
 
-GAME = Wotg(WotgSets(), BoxTracks(sole_opponent), Contests(checks.exchange_odds), *COMMON)
+GAME = Wotg(WotgSets(), BoxTracks(dealers), WotgContests(exchange_odds), *COMMON)

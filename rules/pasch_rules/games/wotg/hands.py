@@ -7,10 +7,12 @@ from msgspec import Meta
 
 from pasch_rules import limits
 from pasch_rules.core.character import Character
+from pasch_rules.core.fields import Counter
 from pasch_rules.core.table import LastingState, State, Table
+from pasch_rules.features.contests.exchanges import best_by_side, lead
 from pasch_rules.frozen import Amount, Frozen, replace
 from pasch_rules.games.wotg.sets import score, sets
-from pasch_rules.games.wotg.sheet import GOOD_JOSS, river_size
+from pasch_rules.games.wotg.sheet import BAD_JOSS, GOOD_JOSS, river_size
 
 Face = Annotated[int, Meta(ge=0, le=9)]
 
@@ -63,6 +65,10 @@ class Hand(Frozen, frozen=True):
     def faces(self) -> list[int]:
         return [*self.own, *self.drawn]
 
+    @property
+    def verdict(self) -> bool | None:
+        return None if self.difficulty is None else self.success
+
     def judged(self) -> "Hand":
         total = score(self.faces) + self.modifier
         success = self.difficulty is not None and total >= self.difficulty
@@ -91,18 +97,16 @@ class Hand(Frozen, frozen=True):
         """After storing, the River holds this roll's own dice, which are for a later one."""
         return () if self.stored else river_of(table, self.who)
 
-    def has_choices(self, table: Table) -> bool:
-        who = table[self.who]
-        return bool(
-            river_of(table, who.id) or self.storable(who) or who.counters.get(GOOD_JOSS.key)
-        )
-
 
 class Open(State, frozen=True):
     """The hands of a check or an exchange, and which of them is being asked."""
 
     hands: tuple[Hand, ...] = ()
     asked: int = 0
+    reason: str = ""
+    group: bool = False
+    # Whether only those are asked who have something to gain.
+    quick: bool = False
 
     @property
     def hand(self) -> Hand:
@@ -111,6 +115,27 @@ class Open(State, frozen=True):
     def rival(self) -> int | None:
         """The total to beat in a contest."""
         return max((hand.total for hand in self.hands if hand.side != self.hand.side), default=None)
+
+    def counting(self, hand: Hand) -> int:
+        """The total that would count with this in place of the asked hand: the side's best."""
+        if self.rival() is None:
+            return hand.total
+        allies = [h.total for h in self.hands if h.side == hand.side and h.who != hand.who]
+        return max([hand.total, *allies])
+
+    def wins(self, hand: Hand) -> bool | None:
+        """None on a tie for the lead, and without a difficulty."""
+        if self.rival() is None:
+            return hand.verdict
+        others = [h for h in self.hands if h.who != hand.who]
+        winner = lead(best_by_side((h.side, h.total) for h in (hand, *others)))[0]
+        return None if winner is None else winner == hand.side
+
+    def joss(self, hand: Hand) -> Counter | None:
+        """The Joss that a scoring set of zeros brings."""
+        if score(hand.faces) % 10 or (wins := self.wins(hand)) is None:
+            return None
+        return GOOD_JOSS if wins else BAD_JOSS
 
 
 def open_roll(table: Table) -> Open | None:

@@ -2,6 +2,7 @@
 
 from pasch_rules.core.house import ON_OFF, Rule
 from pasch_rules.features.contests.commands import recovery_rule
+from pasch_rules.features.contests.margins import MARGIN_RULE
 from pasch_rules.language import N_
 
 BOXES = Rule("boxes", "kästchen", 10, N_("Boxes on a damage track"), (1, 99))
@@ -9,7 +10,22 @@ JINX = Rule(
     "jinx", "pech", "on", N_("Whether bad Joss can take a die from an opponent"), words=ON_OFF
 )
 RECOVERY = recovery_rule("off")
-RULES = (BOXES, JINX, RECOVERY)
+CHI = Rule(
+    "chi",
+    "chi",
+    "off",
+    N_("When spent Chi comes back: with each chapter, or only as the GM gives it (off)"),
+    words=(("chapter", "kapitel", "on", "an"), ON_OFF[1]),
+)
+QUICK = Rule(
+    "quick",
+    "schnell",
+    "on",
+    N_("Whether a roll passes over those who have nothing to gain by a choice"),
+    words=ON_OFF,
+    ours=False,
+)
+RULES = (BOXES, JINX, RECOVERY, CHI, MARGIN_RULE, QUICK)
 
 JINX_GUESS = N_("Bad Joss is declared before the roll, and leaves at least one die.")
 LUCK_GUESS = N_("Good Joss is spent after seeing the roll.")
@@ -20,7 +36,7 @@ DRAW_GUESS = N_("Drawn dice are used up and cannot be stored. One may draw and t
 MARGIN_GUESS = N_("A contest reports the margin or a tie. The GM marks the damage.")
 GUESSES = (
     *(JINX_GUESS, LUCK_GUESS, STORE_GUESS, DRAW_GUESS, MARGIN_GUESS),
-    N_("The River's size is a number on the sheet."),
+    N_("Ranks count from 1, and the River holds a die for each. set WHO river N overrules it."),
     N_("Each attribute has a Chi counter that starts at its value."),
     N_("A full track puts a character out."),
 )

@@ -14,96 +14,53 @@ from pasch_rules.features.contests import exchanges
 from pasch_rules.features.counters.commands import counted
 from pasch_rules.features.counters.events import Counted
 from pasch_rules.games.wotg import house
-from pasch_rules.games.wotg.events import Move, Opened, Settled
+from pasch_rules.games.wotg.events import Move, Opened, Settled, group_results
+from pasch_rules.games.wotg.choices import QUICK, has_a_choice, is_asked
+from pasch_rules.frozen import replace
+from pasch_rules.features.checks.events import GroupChecked
 from pasch_rules.games.wotg.hands import Hand, Open, open_roll, river_of
-from pasch_rules.games.wotg.sets import DIE, grouped, score, ten_sided
+from pasch_rules.games.wotg.sets import one_by_one, ten_sided
 from pasch_rules.games.wotg.sheet import BAD_JOSS, GOOD_JOSS, river_size
 from pasch_rules.language import N_, _, spoken
-from pasch_rules.parsing.params import Faces, Number, Text
+from pasch_rules.parsing.params import Faces, Number, Text, one_of
 from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
 from pasch_rules.text import either, percent
 
 
-def settled(table: Table, hands: tuple[Hand, ...]) -> list[Event]:
-    """The result, and the Joss that a scoring set of zeros brings."""
-    events: list[Event] = [Settled(hands)]
-    winner = exchanges.lead(Settled(hands).best())[0] if len(hands) > 1 else None
-    for hand in hands:
-        if score(hand.faces) % 10 == 0 and (len(hands) == 1 or winner is not None):
-            joss = (
-                GOOD_JOSS
-                if (hand.success if len(hands) == 1 else hand.side == winner)
-                else BAD_JOSS
-            )
-            events.append(
-                Counted(hand.who, joss.key, table[hand.who].counters.get(joss.key, 0) + 1)
-            )
+QUICKLY = one_of(N_("quick"), (QUICK,)).or_else(None)
+
+
+def results(table: Table, roll: Open, secret: bool = False) -> list[Event]:
+    if not roll.group:
+        return [Settled(roll.hands, secret=secret, reason=roll.reason)]
+    summed_up = GroupChecked(group_results(table, roll.hands), secret=secret, reason=roll.reason)
+    return [Settled(roll.hands, secret=secret, group=True), summed_up]
+
+
+def settled(table: Table, roll: Open) -> list[Event]:
+    """The result, and the Joss that it brings."""
+    events = results(table, roll)
+    for asked, hand in enumerate(roll.hands):
+        if joss := replace(roll, asked=asked).joss(hand):
+            held = table[hand.who].counters.get(joss.key, 0)
+            events.append(Counted(hand.who, joss.key, held + 1))
     return events
 
 
-def ask_from(table: Table, hands: tuple[Hand, ...], start: int) -> list[Event]:
-    """Ask the next roller who has a choice, or else settle."""
-    for asked in range(start, len(hands)):
-        if hands[asked].has_choices(table):
-            return [Opened(hands, asked, "pass" if start else "throw")]
-    return settled(table, hands)
+def _opened(roll: Open, move: Move, river: tuple[int, ...] | None = None) -> Opened:
+    return Opened(
+        roll.hands, roll.group, roll.asked, move, river, roll.quick, reason=roll.reason
+    )
 
 
-def _prospect(roll: Open, hand: Hand) -> str:
-    rival = roll.rival()
-    if rival is None:
-        outcome = _("succeeds") if hand.success else _("fails")
-    else:
-        outcome = (
-            _("leads") if hand.total > rival else _("trails") if hand.total < rival else _("tie")
-        )
-    lucky = hand.success if rival is None else hand.total > rival
-    earns = score(hand.faces) % 10 == 0 and hand.total != rival
-    joss = ", " + _(GOOD_JOSS.label if lucky else BAD_JOSS.label) if earns else ""
-    return _("scores {n}, {outcome}", n=hand.total, outcome=outcome) + joss
-
-
-def _choices(table: Table, roll: Open) -> list[tuple[str, str]]:
-    hand, who, choices = roll.hand, table[roll.hand.who], []
-    if river := hand.drawable(table):
-        label = _(
-            "draw {faces}: {prospect}",
-            faces=grouped(river),
-            prospect=_prospect(roll, hand.drawing(river)),
-        )
-        choices.append((label, spoken("draw", "ziehen")))
-    for face in hand.storable(who):
-        label = _(
-            "store the {face}s: {prospect}", face=face, prospect=_prospect(roll, hand.storing(face))
-        )
-        choices.append((label, f"{spoken('store', 'lagern')} {face}"))
-    if who.counters.get(GOOD_JOSS.key):
-        choices.append((_("buy a die with good Joss"), spoken("luck", "glück")))
-    return choices
-
-
-def question(table: Table, roll: Open) -> Question:
-    hand, who = roll.hand, table[roll.hand.who]
-    against = hand.difficulty if roll.rival() is None else roll.rival()
-    text = _("{name} has {sets} against {n}.", name=who.name, sets=grouped(hand.faces), n=against)
-    choices = tuple(Choice(n, *choice) for n, choice in enumerate(_choices(table, roll), 1))
-    keep = Step(_("keep: {prospect}", prospect=_prospect(roll, hand)), spoken("done", "fertig"))
-    return Question("roll", (who.id,), text, choices, keep, blocks=False)
-
-
-def _bonus_die(roll: Open) -> str:
-    hands = [roll.hand.buying(face) for face in DIE]
-    rival = roll.rival()
-    better = percent(sum(hand.total > roll.hand.total for hand in hands) / len(hands))
-    wins = percent(sum(h.success if rival is None else h.total > rival for h in hands) / len(hands))
-    return _("(better {better}, success {success})", better=better, success=wins)
-
-
-def outlook(table: Table, roll: Open) -> Outlook:
-    who = table[roll.hand.who]
-    last = len(_choices(table, roll))
-    return {last: partial(_bonus_die, roll)} if who.counters.get(GOOD_JOSS.key) else {}
+def ask_from(table: Table, roll: Open, start: int, skip_idle: bool = False) -> list[Event]:
+    """Ask the next roller, or else settle. `skip_idle` passes over those with no real choice."""
+    for asked in range(start, len(roll.hands)):
+        turn = replace(roll, asked=asked)
+        if is_asked(table, turn) and (not skip_idle or has_a_choice(table, turn.hand)):
+            return [_opened(turn, "pass" if start else "throw")]
+    return settled(table, roll)
 
 
 def _no_roll(context: CommandContext) -> str | None:
@@ -126,11 +83,10 @@ def _moved(
     """One choice made. With none left, the roll moves on by itself."""
     roll = _asked(context)[0]
     hands = (*roll.hands[: roll.asked], hand, *roll.hands[roll.asked + 1 :])
-    events = [*spent, Opened(hands, roll.asked, move, river)]
+    roll = replace(roll, hands=hands)
+    events = [*spent, _opened(roll, move, river)]
     table = context.after(events).table
-    if hand.has_choices(table):
-        return events
-    return events + ask_from(table, hands, roll.asked + 1)
+    return events if is_asked(table, roll) else events + ask_from(table, roll, roll.asked + 1)
 
 
 _OPEN = ["check leila {trait} 15 = 9952"]
@@ -142,6 +98,10 @@ class Drawing(Args):
 
 class Storing(Args):
     face = Number(N_("FACE"), 0, 9)
+
+
+class Keeping(Args):
+    quick = QUICKLY
 
 
 class Buying(Args):
@@ -169,7 +129,7 @@ def draw(context: CommandContext, args: Drawing) -> list[Event]:
     river = list(held)
     for word in wanted:
         if word not in map(str, river):
-            raise Refused(_("{name}'s River holds {faces}.", name=who.name, faces=grouped(held)))
+            raise Refused(_("{name}'s River holds {faces}.", name=who.name, faces=one_by_one(held)))
         river.remove(int(word))
     return _moved(context, hand.drawing(tuple(map(int, wanted))), "draw", tuple(river))
 
@@ -217,12 +177,12 @@ def luck(context: CommandContext, args: Buying) -> Sequence[Event]:
 
 @command(
     "done fertig",
-    Args,
+    Keeping,
     summary=N_("Settle the open roll and award Joss. Any other command does too, notes aside"),
     examples=[N_("done")],
     given=_OPEN,
     quiet=True,
 )
-def done(context: CommandContext, args: Args) -> list[Event]:
+def done(context: CommandContext, args: Keeping) -> list[Event]:
     roll = open_roll(context.table)
-    return ask_from(context.table, roll.hands, roll.asked + 1) if roll else []
+    return ask_from(context.table, roll, roll.asked + 1, bool(args.quick)) if roll else []

@@ -28,6 +28,11 @@ def grouped(faces: Iterable[int]) -> str:
     return " ".join(str(face) * width for width, face in sets(faces))
 
 
+def one_by_one(faces: Iterable[int]) -> str:
+    """For loose dice, where 88 would read as one number."""
+    return " ".join(map(str, faces))
+
+
 def net_modifier(modifiers: Sequence[int]) -> int:
     """Only the highest bonus and the worst penalty count."""
     return max([0, *modifiers]) + min([0, *modifiers])

@@ -7,12 +7,15 @@ from pasch_rules.core.character import Character, Trait
 from pasch_rules.core.fields import Counter, Field
 from pasch_rules.core.sheet import SheetFormat, append_trait, bracketed, split_sheet
 from pasch_rules.language import N_, _
-from pasch_rules.parsing.names import checked_name, same
+from pasch_rules.parsing.names import checked_name, is_one_of, same
 from pasch_rules.parsing.tokens import unquote
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited
 
+RANK = Field("rank", "rang", N_("Rank"), bounds=(1, 20))
 RIVER = Field("river", "river", N_("River size"), bounds=(0, 20), aliases=("fluss",))
+_LARGEST_STARTING_POOL = 6
+_RANK_IN_BRACKETS = re.compile(r"ran[kg]:? ?([0-9]+)", re.IGNORECASE)
 
 GOOD_JOSS = Counter("good_joss", N_("good Joss"), ("gutes Joss", "good Joss"), listed=False)
 BAD_JOSS = Counter("bad_joss", N_("bad Joss"), ("schlechtes Joss", "bad Joss"), listed=False)
@@ -22,14 +25,38 @@ def attributes(traits: Sequence[Trait]) -> list[Trait]:
     return [trait for trait in traits if trait.under is None]
 
 
+def rank_of(who: Character) -> int | None:
+    """It may also have been written among the attributes: `Rank 2, Might 3 (...)`."""
+    names = (RANK.name, RANK.german)
+    written = next((t.rank for t in attributes(who.traits) if is_one_of(t.name, names)), 0)
+    return who.number(RANK.name, written) or None
+
+
 def river_size(who: Character) -> int:
-    return who.number(RIVER.name, 1)
+    return who.number(RIVER.name, rank_of(who) or 1)
 
 
 def pool_size(who: Character, skill_id: int | None) -> int:
     """One die a rank, and one more while the skill is at or below its attribute."""
     skill = who.trait(skill_id)
     return max(skill.rank + (skill.rank <= who.rank(skill.under)), 1) if skill else 1
+
+
+def warnings(who: Character) -> list[str]:
+    found, rank = [], rank_of(who)
+    pools = [pool_size(who, trait.id) for trait in who.traits if trait.under is not None]
+    if who.traits and not pools:
+        message = N_(
+            "{name} has no skill to roll. Skills follow their attribute: Might 3 (Melee 3)."
+        )
+        found.append(_(message, name=who.name))
+    if rank == 1 and max(pools, default=0) > _LARGEST_STARTING_POOL:
+        message = N_("{name} rolls {n} dice. A starting character has six at most.")
+        found.append(_(message, name=who.name, n=max(pools)))
+    if rank and river_size(who) != rank:
+        message = N_("The River of {name} was set to {size}, so rank {rank} does not change it.")
+        found.append(_(message, name=who.name, size=river_size(who), rank=rank))
+    return found
 
 
 def _attribute(traits: Sequence[Trait], name: str) -> Trait | None:
@@ -39,6 +66,11 @@ def _attribute(traits: Sequence[Trait], name: str) -> Trait | None:
 class WotgSheet(SheetFormat):
     sample = N_("Might 3 (Melee 3, Climb 4), Speed 2 (Dodge 1)")
     sample_trait = N_("Melee")
+
+    def read_name(self, name: str) -> tuple[str, Sequence[tuple[Field, str]]]:
+        stem, inside = bracketed(name) or (name, "")
+        rank = _RANK_IN_BRACKETS.fullmatch(inside)
+        return (unquote(stem), [(RANK, rank[1])]) if rank else (name, ())
 
     def read(self, text: str, have: Sequence[Trait] = ()) -> tuple[Trait, ...]:
         traits = list(have)
