@@ -1,38 +1,37 @@
-"""Contests that report a margin, and the special applications that lead into them."""
+"""Contests that report a margin, and the damage that fits it."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, Self
 
-from pasch_rules.core.character import Item
-from pasch_rules.core.command import command
-from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent, Tally
+from pasch_rules.core.event import Event, EventContext, Tally
 from pasch_rules.core.game import CommandContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Answer, Json, Row
-from pasch_rules.features.contests import exchanges
+from pasch_rules.features.contests import exchanges, margins
 from pasch_rules.features.contests.commands import (
-    Exchange,
+    ROLLERS_DICE,
     contest_command,
     end_command,
     exchange_command,
 )
-from pasch_rules.features.contests.events import scored
 from pasch_rules.features.contests.exchanges import Rolling
+from pasch_rules.features.contests.feature import Contests
 from pasch_rules.features.contests.fighters import dice_by_roller, exchanging, sides_param
-from pasch_rules.features.contests.state import contest_of
+from pasch_rules.features.contests.margins import Hit
+from pasch_rules.features.contests.moves import concede_command, join_command
+from pasch_rules.features.contests.state import rollers
 from pasch_rules.features.rolls.last_roll import Roll
-from pasch_rules.features.roster.who import WHO, must_stand
-from pasch_rules.features.sheets.events import Listed
 from pasch_rules.frozen import replace
 from pasch_rules.games.bnb import house
-from pasch_rules.games.bnb.pools import DIE, Pool, pool_size, rolled_pool, successes, target_with
-from pasch_rules.games.bnb.sheet import PREPARATION, PREPARATIONS, PROP, knows
-from pasch_rules.games.bnb.state import BnbState, with_successes
-from pasch_rules.language import N_, _
-from pasch_rules.parsing.combinators import After
-from pasch_rules.parsing.params import TEXT, one_of, show_word
+from pasch_rules.games.bnb.aids.offers import aided, with_aids
+from pasch_rules.games.bnb.aids.state import Aid, after_roll, for_roll, of_kind
+from pasch_rules.games.bnb.pools import BONUS, DIE, Pool, pool_of, rolled
+from pasch_rules.games.bnb.state import Conflict, Left, facts_left, with_roll
+from pasch_rules.games.bnb.tags import BODILESS, SWARM, has_tag
+from pasch_rules.language import N_, _, ngettext
 from pasch_rules.parsing.parser import Args
-from pasch_rules.refusal import Refused
+
+_SKILL = N_("SKILL")
 
 
 class Exchanged(Roll, frozen=True, tag="exchange"):
@@ -44,27 +43,47 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
     def best(self) -> dict[int, int]:
         return exchanges.best_by_side((pool.side, pool.successes) for pool in self.pools)
 
+    def _spare(self, pool: Pool) -> int:
+        rival = max(best for side, best in self.best().items() if side != pool.side)
+        return max(pool.successes - rival, 0)
+
+    def _facts(self, table: Table, pool: Pool) -> int:
+        return 0 if self.secret else facts_left(table, pool.who)
+
     def apply(self, table: Table) -> Table:
-        table = scored(super().apply(table), exchanges.lead(self.best())[0], self.secret)
-        return table if self.secret else with_successes(table, 0, 0)
+        totals = [(pool.who, pool.side, pool.successes) for pool in self.pools]
+        table = margins.exchanged(super().apply(table), totals, self.secret)
+        rewarded = tuple(p.who for p in self.pools if of_kind(p.aids, "blessing", "treasure"))
+        table = table.with_state(replace(Conflict.of(table), rewarded=rewarded, fled=()))
+        # The best comes last, so that a bare `fact` is paid from the margin.
+        for pool in [] if self.secret else sorted(self.pools, key=self._spare):
+            table = with_roll(table, pool.who, Left(self._spare(pool), self._spare(pool)))
+            table = after_roll(table, pool.who, in_exchange=True)
+        return table
 
     def about(self) -> Sequence[int]:
         return [pool.who for pool in self.pools]
 
     def report(self, table: Table) -> Json:
         faces = [face for pool in self.pools for face in pool.faces]
-        return {"faces": faces} | exchanges.report(self.best())
+        facts = sum(self._facts(table, pool) for pool in self.pools)
+        return {"faces": faces, "facts": facts} | exchanges.report(self.best())
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         for pool in self.pools:
-            what = context.trait(pool.who, pool.skill, pool.level)
             outcome = exchanges.outcome(self.best(), pool.successes)
+            if facts := self._facts(context.after, pool):
+                outcome = ", ".join(
+                    filter(None, [outcome, ngettext("{n} fact", "{n} facts", facts)])
+                )
+            name = context.name(pool.who)
             yield Row(
-                what, context.name(pool.who), pool.shown(), outcome, "contest" if outcome else ""
+                pool.label(context), name, pool.shown(), outcome, "contest" if outcome else ""
             )
+            yield from pool.aid_rows()
 
     def working(self, context: EventContext) -> Iterable[str]:
-        return [f"{context.name(pool.who)}: {pool.working()}" for pool in self.pools]
+        return [f"{context.name(p.who)}: {line}" for p in self.pools for line in p.working()]
 
     def recap(self, context: EventContext) -> Iterable[str]:
         return ()
@@ -74,101 +93,80 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
         return exchanges.tallies(self.best(), DIE, rolling)
 
 
-class Scouted(CharacterEvent, RecapEvent, frozen=True, tag="scout"):
-    topic: ClassVar[str] = "contest"
-    fled: bool = False
-
-    def apply(self, table: Table) -> Table:
-        state = BnbState.of(table)
-        return table.with_state(replace(state, scouted=(*state.scouted, self.who)))
-
-    def public(self, context: EventContext) -> Self | None:
-        return self if context.after.sees(self.who) else None
-
-    def tell(self, context: EventContext) -> Iterable[Row]:
-        text = (
-            N_("{name} flees before it begins") if self.fled else N_("{name} disarms the opponents")
-        )
-        yield Row(_(text, name=context.name(self.who)), outcome=_("Scout"), tone="contest")
+def _pools(table: Table, named: dict[int, list[Aid]]) -> dict[int, Pool]:
+    """Each roller's pool for the next exchange, before it is rolled."""
+    secret = not table.sees(*(fighter.who for fighter in rollers(table)))
+    disarmed = Conflict.of(table).disarmed if house.is_automatic(table) else ()
+    pools = {}
+    for fighter in rollers(table):
+        who = fighter.who
+        ready = for_roll(table, who, in_exchange=True)
+        # A secret exchange uses nothing up.
+        aids = (of_kind(ready, "blessing") if secret else ready) + named.get(who, [])
+        bonus = fighter.bonus - (house.DISARM.number(table) if who in disarmed else 0)
+        pools[who] = pool_of(table, table[who], fighter.trait, bonus, aids, fighter.side)
+    return pools
 
 
-class Calmed(Event, frozen=True, tag="calm"):
-    """The conflict is over, and every Scout has an opening again."""
-
-    def apply(self, table: Table) -> Table:
-        return table.with_state(replace(BnbState.of(table), scouted=()))
+def exchange_odds(table: Table, named: dict[int, list[Aid]] | None = None) -> Answer:
+    pools = _pools(table, named or {})
+    return exchanges.next_exchange(table, lambda fighter: pools[fighter.who].spread())
 
 
-def exchange_odds(table: Table) -> Answer:
-    target = target_with(table, ())
-    return exchanges.next_exchange(
-        table, lambda f: successes(pool_size(table, table[f.who], f.trait), target)
+class Exchange(Args):
+    picks = with_aids(
+        lambda context, got: [context.table[f.who] for f in rollers(context.table)], treasures=True
     )
+    real = ROLLERS_DICE
 
-
-contest = contest_command(sides_param(N_("SKILL")), exchange_odds, house.MARGIN_GUESS)
-end = end_command(house.RECOVERY, also_ends=lambda table: BnbState.of(table).scouted)
+    def aided(self, context: CommandContext) -> tuple[dict[int, list[Aid]], list[Event]]:
+        whos = [context.table[fighter.who] for fighter in rollers(context.table)]
+        return aided(exchanging(context), whos, self.picks)
 
 
 @exchange_command(
     Exchange,
     summary=N_("Roll the next exchange, and report the margin"),
-    examples=[N_("exchange = 665421, 2")],
+    examples=[N_("exchange = 665421, 2"), N_("exchange = wolf: 2")],
     house=house.MARGIN_GUESS,
-    odds=lambda context, args: exchange_odds(context.table),
+    odds=lambda context, args: exchange_odds(context.table, args.aided(context)[0]),
 )
 def exchange(context: CommandContext, args: Exchange) -> list[Event]:
-    context, table, real = exchanging(context), context.table, args.real
-    pools = [
-        rolled_pool(context, table[f.who], f.trait, target_with(table, ()), dice, f.side)
-        for f, dice in dice_by_roller(table, real)
-    ]
-    return [Exchanged(tuple(pools), secret=context.secret)]
+    context, (named, costs) = exchanging(context), args.aided(context)
+    unrolled, dice = _pools(context.table, named), dice_by_roller(context.table, args.real)
+    pools = tuple(rolled(context, unrolled[fighter.who], real) for fighter, real in dice)
+    return [*costs, Exchanged(pools, secret=context.secret)]
 
 
-class Scouting(Args):
-    who = WHO
-    opening = one_of(N_("disarm|flee"), (("disarm", "entwaffnen"), ("flee", "fliehen")))
+def _damage(table: Table, hit: Hit) -> tuple[int, str]:
+    """The boxes that fit a hit, and why if they are fewer than its margin makes."""
+    full, conflict = margins.boxes_for(table, hit.margin), Conflict.of(table)
+    boxes, why = full, ""
+    if hit.by.id in conflict.disarmed:
+        boxes, why = full // 2, N_("{by} is disarmed, and does half the damage.")
+    if has_tag(hit.target, SWARM) and boxes > 1:
+        boxes, why = 1, N_("{target} is a swarm, and loses one box at a time.")
+    if has_tag(hit.target, BODILESS) and hit.by.id not in conflict.rewarded:
+        boxes, why = 0, N_("{target} is bodiless: only a blessing or a treasure hurts it.")
+    if boxes == full:
+        return boxes, ""
+    said = _(why, by=hit.by.name, target=hit.target.name)
+    return boxes, _("House rule: {rule}", rule=said)
 
 
-class Preparing(Args):
-    who = WHO
-    kind = one_of(N_("KIND"), PREPARATIONS, N_("{name} is no kind of Preparation."))
-    text = After(TEXT)
+class BnbContests(Contests):
+    commands = (
+        contest_command(sides_param(_SKILL, BONUS), exchange_odds, house.MARGIN_GUESS),
+        *(exchange, join_command(_SKILL, BONUS), concede_command()),
+        end_command(house.RECOVERY, also_ends=lambda table: Conflict.of(table).scouted),
+    )
 
+    def warnings(
+        self, game: Rulebook, before: Table, after: Table, events: Sequence[Event]
+    ) -> Sequence[str]:
+        hit = margins.last_hit(after) if any(isinstance(e, Exchanged) for e in events) else None
+        return [why] if hit and (why := _damage(after, hit)[1]) else []
 
-@command(
-    "scout spähen",
-    Scouting,
-    summary=N_("A Scout's free opening, once at the start of a conflict"),
-    examples=[N_("scout leila disarm"), N_("scout hans flee")],
-    house=N_("A conflict has begun with its first exchange, and is over with end or a chapter."),
-)
-def scout(context: CommandContext, args: Scouting) -> list[Event]:
-    who, opening = args.who, args.opening
-    must_stand(who)
-    contest = contest_of(context.table)
-    if not knows(who, "Scout"):
-        raise Refused(_("{name} is no Scout: add WHO application: Scout.", name=who.name))
-    if who.id in BnbState.of(context.table).scouted:
-        raise Refused(
-            _("{name} has had this conflict's opening. end closes a conflict.", name=who.name)
-        )
-    if contest and contest.score and contest.fighter(who.id):
-        raise Refused(_("The opening comes before the first exchange."))
-    return [Scouted(who.id, fled=opening == "flee")]
-
-
-@command(
-    "prepare vorbereiten",
-    Preparing,
-    summary=N_("Make a prop by Preparation: trap, cover, signal, device or artefact"),
-    examples=[N_("prepare leila trap: a tripwire")],
-    given=["add leila preparation: trap"],
-)
-def prepare(context: CommandContext, args: Preparing) -> list[Event]:
-    who, kind, text = args.who, args.kind, args.text
-    if kind not in who.texts(PREPARATION.name):
-        message = N_("{name} has not learned that: add WHO preparation: {kind}.")
-        raise Refused(_(message, name=who.name, kind=show_word(kind, PREPARATIONS)))
-    return [Listed(who.id, PROP.name, Item(text, of=kind))]
+    def suggestion(self, game: Rulebook, table: Table) -> str:
+        hit = margins.last_hit(table)
+        return margins.hurt_line(game, table, hit.target, _damage(table, hit)[0]) if hit else ""

@@ -10,37 +10,61 @@ from pasch_rules.display.elements import Json
 from pasch_rules.features.chapters.events import Chapter
 from pasch_rules.features.common import COMMON
 from pasch_rules.features.contests.events import Ended
-from pasch_rules.features.contests.feature import Contests
-from pasch_rules.features.contests.state import sole_opponent
+from pasch_rules.features.contests.margins import LastExchange, dealers
+from pasch_rules.features.contests.state import Contest
 from pasch_rules.features.tracks.boxes import BOXES, BoxTracks
-from pasch_rules.games.bnb import checks, contests, house, rewards
+from pasch_rules.games.bnb import checks, contests, facts, house, rewards, scouts
+from pasch_rules.games.bnb.aids.commands import give, spend, use
+from pasch_rules.games.bnb.aids.state import Readied, Ready, all_ready, ready_for
 from pasch_rules.games.bnb.sheet import FANMAIL, FIELDS, BnbSheet, type_of, warnings
-from pasch_rules.games.bnb.state import BnbState, threat_of
+from pasch_rules.games.bnb.state import BnbState, Conflict, Successes, facts_left, threat_of
+from pasch_rules.games.bnb.tags import stated_force
 from pasch_rules.games.bnb.threat import Threatened, balance, reputations_differ, threat
-from pasch_rules.language import N_, _
+from pasch_rules.language import N_, _, ngettext, spoken
 from pasch_rules.parsing.params import show_word
+
+
+def _waits_for_the_rule(event: Event) -> bool:
+    return isinstance(event, scouts.Scouted) or (isinstance(event, Readied) and event.aid.dormant)
 
 
 class BnbPools(Feature):
     commands = (
-        *(checks.check, checks.fact, threat, contests.contest, contests.exchange, contests.end),
-        *(rewards.bless, rewards.treasure, rewards.use, rewards.interlude, rewards.spend),
-        *(contests.scout, contests.prepare),
+        *(checks.check, facts.fact, threat),
+        *(rewards.bless, rewards.treasure, use, rewards.interlude, give, spend),
+        *(scouts.scout, rewards.prepare),
     )
     events = (
-        *(checks.Checked, checks.Established, Threatened),
+        *(checks.Checked, facts.Established, Threatened, Readied),
         *(rewards.Canned, rewards.Uncanned, rewards.Interlude),
-        *(contests.Exchanged, contests.Scouted, contests.Calmed),
+        *(contests.Exchanged, scouts.Scouted, scouts.Escaped, scouts.Calmed),
     )
-    states = (BnbState,)
+    states = (BnbState, Successes, Conflict, Ready, LastExchange)
     rules = house.RULES
     guesses = house.GUESSES
     fields = FIELDS
     counters = (FANMAIL,)
 
     def aftermath(self, game: Rulebook, table: Table, events: Sequence[Event]) -> Sequence[Event]:
-        over = any(isinstance(event, Chapter | Ended) for event in events)
-        return [contests.Calmed()] if over and BnbState.of(table).scouted else []
+        if any(isinstance(event, Chapter | Ended) for event in events):
+            return [scouts.Calmed()] if scouts.conflict_leaves_traces(table) else []
+        return [*rewards.earned(table, events), *scouts.escapes(table)]
+
+    def warnings(
+        self, game: Rulebook, before: Table, after: Table, events: Sequence[Event]
+    ) -> Sequence[str]:
+        if house.is_automatic(after) or not any(map(_waits_for_the_rule, events)):
+            return []
+        return [_("It changes the next roll only with rule automatic on.")]
+
+    def suggestion(self, game: Rulebook, table: Table) -> str:
+        """The rule that something waits for."""
+        if house.is_automatic(table):
+            return ""
+        conflict = Conflict.of(table)
+        scouted = (conflict.disarmed or conflict.fled) and not Contest.of(table).score
+        dormant = any(aid.dormant for who in Ready.of(table).aids for aid in all_ready(table, who))
+        return spoken("rule automatic on", "regel automatik an") if scouted or dormant else ""
 
     def status(self, table: Table) -> list[str]:
         shown = [_("threat {n}", n=threat_of(table))]
@@ -50,8 +74,16 @@ class BnbPools(Feature):
         return shown
 
     def badges(self, game: Rulebook, table: Table, character: Character) -> list[str]:
-        foe = character.side == "opponents"
-        return [show_word(type_of(table, character), house.TYPES)] if foe else []
+        conflict, who, shown = Conflict.of(table), character.id, []
+        if character.side == "opponents":
+            shown.append(show_word(type_of(table, character), house.TYPES))
+        elif n := facts_left(table, who):
+            shown.append(ngettext("{n} fact", "{n} facts", n))
+        if who in conflict.disarmed:
+            shown.append(_("disarmed"))
+        if who in conflict.fled:
+            shown.append(_("fled"))
+        return shown + [aid.short() for aid in ready_for(table, who)]
 
     def report(self, game: Rulebook, table: Table) -> Json:
         return {"threat": threat_of(table)} | ({} if table.players else {"balance": balance(table)})
@@ -61,7 +93,7 @@ class Bnb(Game):
     id = "bnb"
     title = N_("B&B")
     credit = N_(
-        "B&B follows its author's change log of 19 September 2010. The rulebook is not public."
+        "B&B is by 1of3. pasch follows a change log of 2010, as the rulebook is not public."
     )
     sheet = BnbSheet()
 
@@ -71,5 +103,10 @@ class Bnb(Game):
     def sheet_warnings(self, table: Table, character: Character) -> list[str]:
         return warnings(table, character)
 
+    def trait_label(self, character: Character, trait_id: int | None, rank: int | None) -> str:
+        if trait_id is None and (force := stated_force(character)):
+            return _("force {n}", n=force)
+        return super().trait_label(character, trait_id, rank)
 
-GAME = Bnb(BnbPools(), BoxTracks(sole_opponent), Contests(contests.exchange_odds), *COMMON)
+
+GAME = Bnb(BnbPools(), BoxTracks(dealers), contests.BnbContests(contests.exchange_odds), *COMMON)

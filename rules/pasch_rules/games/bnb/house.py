@@ -1,7 +1,9 @@
 """B&B's rulebook is not public. Every number that we assumed is a rule that the GM can change."""
 
 from pasch_rules.core.house import ON_OFF, Rule
+from pasch_rules.core.table import Table
 from pasch_rules.features.contests.commands import recovery_rule
+from pasch_rules.features.contests.margins import MARGIN_RULE
 from pasch_rules.language import N_
 from pasch_rules.parsing.params import Words
 
@@ -38,23 +40,66 @@ TRACKS = {
     for name, german, *_long in TYPES
 }
 RECOVERY = recovery_rule("on")
+AUTOMATIC = Rule(
+    "automatic",
+    "automatik",
+    "off",
+    N_(
+        "Whether scout, spend fanmail and a treasure used in a contest change the next roll, "
+        "and whether deeds bring reputation and features influence"
+    ),
+    words=ON_OFF,
+)
+_DICE = (0, 20)
+AID_DICE = {
+    rule.name: rule
+    for rule in (
+        Rule("fanmail", "fanpost", 1, N_("The dice that fan mail adds to a roll"), _DICE),
+        Rule("deed", "tat", 2, N_("The dice of fan mail through a deed"), _DICE),
+        Rule("pathos", "pathos", 2, N_("The dice of Pathos: fan mail through a scar"), _DICE),
+        Rule("prop", "requisite", 2, N_("The dice that a prop adds, once"), _DICE),
+        Rule("enhancement", "verstärkung", 1, N_("The dice that an enhancement adds"), _DICE),
+        Rule("influence", "einfluss", 1, N_("The dice that a point of influence buys"), _DICE),
+    )
+}
+DISARM = Rule(
+    "disarm", "entwaffnen", 2, N_("With automatic: the dice that the disarmed lose"), _DICE
+)
+REPUTATION = Rule(
+    "reputation", "reputation", 3, N_("With automatic: the deeds for a point of reputation")
+)
+FEATURE = Rule("feature", "besonderheit", 1, N_("With automatic: the influence of a new feature"))
 
 RULES = (
     *(TARGET, POOL, THREAT, STACK, FACT, PHILOSOPHIES, GAP, HERO, FOE),
     *TRACKS.values(),
-    RECOVERY,
+    *(RECOVERY, MARGIN_RULE),
+    *AID_DICE.values(),
+    *(AUTOMATIC, DISARM, REPUTATION, FEATURE),
 )
 
 POOL_GUESS = N_("A roll is a pool that counts successes, and the threat is how many it needs.")
-FACT_GUESS = N_("A fact is paid from the last roll's successes beyond the threat.")
+FACT_GUESS = N_("A fact is paid from a roll's successes beyond the threat, or beyond the opponent.")
 BLESSING_GUESS = N_("A blessing is not used up.")
-TREASURE_GUESS = N_("A treasure holds successes, and stands in once for a roll against the threat.")
+TREASURE_GUESS = N_("A treasure holds successes, and stands in once for a roll.")
 INTERLUDE_GUESS = N_("The GM names the charges at stake. Those already held are safe.")
-FANMAIL_GUESS = N_("The GM names the bonus for fan mail spent through a deed or scar.")
+FANMAIL_GUESS = N_("Fan mail adds dice, and more through a deed or scar. The GM may name how many.")
+AID_GUESS = N_("A prop, an enhancement and influence add dice to one roll. The prop is used up.")
+SCOUT_GUESS = N_(
+    "The disarmed do half damage until end or a chapter. "
+    "With rule automatic on they roll fewer dice, and who flees leaves the contest."
+)
 MARGIN_GUESS = N_("A contest reports the margin in successes. The GM marks the damage.")
 GUESSES = (
     *(POOL_GUESS, FACT_GUESS, BLESSING_GUESS, TREASURE_GUESS, INTERLUDE_GUESS, FANMAIL_GUESS),
-    MARGIN_GUESS,
+    *(AID_GUESS, SCOUT_GUESS, MARGIN_GUESS),
+    N_("A modifier is dice, and a pool keeps at least one."),
+    N_("A storm is a monster of force 3, unless stated: its level, and its threat in a check."),
+    N_("A swarm loses one box at a time. Only a blessing or a treasure hurts the bodiless."),
     N_("A full track puts a character out."),
     N_("Who is out, absent or hidden does not count in the balance."),
 )
+
+
+def is_automatic(table: Table) -> bool:
+    return AUTOMATIC.of(table) == "on"

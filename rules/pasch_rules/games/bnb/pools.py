@@ -1,41 +1,46 @@
 """A pool of six-sided dice against a target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Meta
 
 from pasch_rules import limits
 from pasch_rules.core.character import Character
+from pasch_rules.core.event import EventContext
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
 from pasch_rules.dice.faces import given_total, throw
 from pasch_rules.dice.odds import Spread, spread_of
 from pasch_rules.dice.tree import Condition, Dice, Term, faces_of, show_faces
-from pasch_rules.frozen import Count, Frozen, Rank
+from pasch_rules.display.elements import Row
+from pasch_rules.features.checks.params import Modifiers
+from pasch_rules.frozen import Amount, Count, Frozen, Rank, replace
 from pasch_rules.games.bnb import house
+from pasch_rules.games.bnb.aids.state import Aid, of_kind
+from pasch_rules.games.bnb.tags import stated_force
 from pasch_rules.language import _, ngettext
+from pasch_rules.parsing.params import in_range
+from pasch_rules.parsing.parser import Args, Param, Parser, Reading
 from pasch_rules.refusal import Refused
+from pasch_rules.text import listing
 
 DIE = faces_of(6)
 _LOWEST_TARGET = 3
 
 
-def _dice(size: int, target: int) -> Dice:
-    return Dice(f"{size}d6>={target}", Term(size, 6, count=Condition(">=", target)))
+class _Bonus(Param[int]):
+    """`+2 -1`: dice that are added to the pool, or taken from it."""
+
+    _each = Modifiers()
+
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[int]]:
+        for reading in self._each.read(parser, at, stop, got):
+            dice = in_range(sum(reading.value), -limits.RANK, limits.RANK)
+            yield Reading(dice, reading.end, f"{dice:+d}")
 
 
-def successes(size: int, target: int) -> Spread:
-    return spread_of(_dice(size, target))
-
-
-def pool_size(table: Table, who: Character, skill: int | None) -> int:
-    return house.POOL.number(table) + who.rank(skill)
-
-
-def target_with(table: Table, blessings: Sequence[str]) -> int:
-    counted = len(blessings) if house.STACK.of(table) == "on" else bool(blessings)
-    return max(house.TARGET.number(table) - counted, _LOWEST_TARGET)
+BONUS = _Bonus("+N -N ...").or_else(0)
 
 
 class Pool(Frozen, frozen=True):
@@ -49,48 +54,86 @@ class Pool(Frozen, frozen=True):
     faces: tuple[Annotated[int, Meta(ge=1, le=6)], ...]
     successes: Count
     side: int = 0
+    # The dice of modifiers. They are in `size`, as are those of the aids.
+    bonus: Amount = 0
+    aids: tuple[Aid, ...] = ()
+
+    @property
+    def treasure(self) -> Aid | None:
+        return next(iter(of_kind(self.aids, "treasure")), None)
+
+    def dice(self) -> Dice:
+        term = Term(self.size, 6, count=Condition(">=", self.target))
+        return Dice(f"{self.size}d6>={self.target}", term)
 
     def spread(self) -> Spread:
-        return successes(self.size, self.target)
+        return Spread({self.treasure.holds: 1}) if self.treasure else spread_of(self.dice())
+
+    def label(self, context: EventContext, blessed: bool = False) -> str:
+        if self.treasure:
+            return self.treasure.name
+        parts = [context.trait(self.who, self.skill, self.level)]
+        if extra := self.bonus + sum(aid.dice for aid in self.aids):
+            parts.append(f"{extra:+d}")
+        if blessed or of_kind(self.aids, "blessing"):
+            parts.append(f"({self.target}+)")
+        return " ".join(parts)
 
     def shown(self) -> str:
-        return f"{show_faces(self.faces) or _('real dice')}  = {self.successes}"
+        dice = _("Treasure") if self.treasure else show_faces(self.faces) or _("real dice")
+        return f"{dice}  = {self.successes}"
 
-    def working(self) -> str:
-        return ngettext(
+    def aid_rows(self) -> list[Row]:
+        """Blessings and treasures show in the roll's own row."""
+        aids = listing(aid.shown() for aid in self.aids if aid.dice)
+        return [Row(_("with {aids}", aids=aids), tone="dim")] if aids else []
+
+    def working(self) -> list[str]:
+        counted = ngettext(
             "{n} of {size} dice shows {target} or more.",
             "{n} of {size} dice show {target} or more.",
             self.successes,
             size=self.size,
             target=self.target,
         )
+        aids = [aid.shown() for aid in self.aids]
+        return aids if self.treasure else [counted, *aids]
 
 
-def rolled_pool(
-    context: CommandContext,
-    who: Character,
-    skill: int | None,
-    target: int,
-    real: str | None,
-    side: int = 0,
+def _target(table: Table, aids: Sequence[Aid]) -> int:
+    blessings = len(of_kind(aids, "blessing"))
+    counted = blessings if house.STACK.of(table) == "on" else min(blessings, 1)
+    return max(house.TARGET.number(table) - counted, _LOWEST_TARGET)
+
+
+def pool_of(
+    table: Table, who: Character, skill: int | None, bonus: int, aids: Sequence[Aid], side: int = 0
 ) -> Pool:
-    size, level = pool_size(context.table, who, skill), who.rank(skill)
-    dice, roller = (
-        _dice(size, target),
-        context.game.trait_label(who, skill, level) if skill else who.name,
-    )
-    # A number too short to be the faces is the count of successes.
-    if (
-        real
-        and real.isascii()
-        and real.isdigit()
-        and len(real) < size
-        and len(real) <= len(str(size))
-    ):
-        if int(real) > size:
-            message = _("{size} dice cannot give {n} successes.", size=size, n=real)
+    """The pool before it is rolled. What is free counts once, however often it is named."""
+    free = of_kind(aids, "blessing", "enhancement")
+    aids = (*dict.fromkeys(free), *(aid for aid in aids if aid not in free))
+    if len(of_kind(aids, "treasure")) > 1:
+        raise Refused(_("One treasure stands in for a roll, not two."))
+    level = stated_force(who) if skill is None else who.rank(skill)
+    size = house.POOL.number(table) + level + bonus + sum(aid.dice for aid in aids)
+    size = min(max(size, 1), limits.DICE)
+    return Pool(who.id, skill, level, size, _target(table, aids), (), 0, side, bonus, aids)
+
+
+def rolled(context: CommandContext, pool: Pool, real: str | None) -> Pool:
+    who = context.table[pool.who]
+    if pool.treasure:
+        if real:
+            message = _("{name} rolls no dice: a treasure stands in for them.", name=who.name)
             raise Refused(message)
-        faces, count = given_total(dice, real)
+        return replace(pool, successes=pool.treasure.holds)
+    roller = pool.label(EventContext(context.game, context.table, context.table))
+    digits = real if real and real.isascii() and real.isdigit() else ""
+    # A number too short to be the faces is the count of successes.
+    if digits and len(digits) < pool.size and len(digits) <= len(str(pool.size)):
+        if int(digits) > pool.size:
+            raise Refused(_("{size} dice cannot give {n} successes.", size=pool.size, n=digits))
+        faces, count = given_total(pool.dice(), digits)
     else:
-        faces, count = throw(dice, real, context.dice, roller)
-    return Pool(who.id, skill, level, size, target, faces, count, side)
+        faces, count = throw(pool.dice(), real, context.dice, roller if pool.skill else who.name)
+    return replace(pool, faces=faces, successes=count)

@@ -1,61 +1,77 @@
-"""Blessings, treasures, interludes and fan mail."""
+"""What a character gains: blessings, treasures, props, charges, reputation and influence."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from pasch_rules import limits
-from pasch_rules.core.character import Item
+from pasch_rules.core.character import Character, Item
 from pasch_rules.core.command import command
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
 from pasch_rules.core.fields import Field
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json, Row, verdict
-from pasch_rules.features.counters import commands as counters
 from pasch_rules.features.counters.state import CHARGES
-from pasch_rules.features.roster.who import NOT_ON_SHEET, WHO, WHOS, Characters, must_stand
-from pasch_rules.features.sheets.events import Listed
-from pasch_rules.features.sheets.items import add_item, item_options
+from pasch_rules.features.roster.who import NOBODY, WHO, Characters
+from pasch_rules.features.sheets.events import Listed, Valued
+from pasch_rules.features.sheets.items import add_item
 from pasch_rules.frozen import Count
 from pasch_rules.games.bnb import house
 from pasch_rules.games.bnb.checks import Attempt
-from pasch_rules.games.bnb.sheet import BLESSING, DEED, FANMAIL, SCAR, TREASURE
-from pasch_rules.games.bnb.state import BnbState, threat_of, with_successes
+from pasch_rules.games.bnb.sheet import (
+    BLESSING,
+    DEED,
+    FEATURE,
+    INFLUENCE,
+    PREPARATION,
+    PREPARATIONS,
+    PROP,
+    REPUTATION,
+    TREASURE,
+)
+from pasch_rules.games.bnb.state import Left, last_roller, left_to, with_left
 from pasch_rules.language import N_, _, ngettext
 from pasch_rules.parsing.combinators import After
 from pasch_rules.parsing.names import Option, checked_name
 from pasch_rules.parsing.params import (
+    TEXT,
     Equals,
-    Named,
     Number,
     Text,
     one_of,
     pick,
     read_number,
+    show_word,
 )
 from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
 
 
 class Canned(Event, frozen=True, tag="canned"):
-    """The last roll went into a treasure, and buys nothing more."""
+    """The roll of `who`, or else the last, went into a treasure, and buys nothing more."""
+
+    who: int | None = None
 
     def apply(self, table: Table) -> Table:
-        return with_successes(table, 0, 0)
+        return with_left(table, self.who, Left())
 
 
 class Uncanned(Attempt, frozen=True, tag="treasure"):
     who: int
     treasure: str
 
-    def about(self) -> Sequence[int]:
-        return (self.who,)
+    @property
+    def roller(self) -> int:
+        return self.who
 
     def report(self, table: Table) -> Json:
         return {"faces": []} | super().report(table)
 
     def tell(self, context: EventContext) -> Iterable[Row]:
-        yield self.row(context, self.who, self.treasure, f"{_(TREASURE.label)} = {self.successes}")
+        return self.explained(
+            self.row(context, self.treasure, f"{_(TREASURE.label)} = {self.successes}")
+        )
 
 
 class Interlude(CharacterEvent, RecapEvent, frozen=True, tag="interlude"):
@@ -77,14 +93,6 @@ class Interlude(CharacterEvent, RecapEvent, frozen=True, tag="interlude"):
         yield Row(text, outcome=_("won") if self.won else _("lost"), tone=verdict(self.won))
 
 
-def _treasures(context: CommandContext, got: Args) -> list[Option[tuple[Field, Item]]]:
-    return item_options([got[WHO]], [TREASURE])
-
-
-def _deeds(context: CommandContext, got: Args) -> Sequence[Option[object]]:
-    return item_options(got[WHOS], [DEED, SCAR])
-
-
 class Blessing(Characters):
     name = After(Text(N_("NAME"), is_name=True))
 
@@ -92,12 +100,7 @@ class Blessing(Characters):
 class NewTreasure(Args):
     who = WHO
     name = After(Text(N_("NAME"), "=", is_name=True))
-    holds = Equals("N").or_else(None)
-
-
-class Using(Args):
-    who = WHO
-    found = Named(N_("TREASURE"), _treasures, NOT_ON_SHEET)
+    holds = Equals(N_("N-OR-WHO")).or_else(None)
 
 
 class Stake(Args):
@@ -106,14 +109,16 @@ class Stake(Args):
     result = one_of(N_("won|lost"), (("won", "gewonnen"), ("lost", "verloren")))
 
 
-class Spending(counters.Counting):
-    through = After(Text(N_("DEED-OR-SCAR"), offers=_deeds), "through", "durch").or_else(None)
+class Preparing(Args):
+    who = WHO
+    kind = one_of(N_("KIND"), PREPARATIONS, N_("{name} is no kind of Preparation."))
+    text = After(TEXT)
 
 
 @command(
     "bless segnen",
     Blessing,
-    summary=N_("Give a blessing. A check with it has a target 1 lower, never below 3"),
+    summary=N_("Give a blessing. A roll with it has a target 1 lower, never below 3"),
     examples=[N_("bless leila: Moonlight")],
     house=house.BLESSING_GUESS,
 )
@@ -129,30 +134,19 @@ def bless(context: CommandContext, args: Blessing) -> list[Listed]:
     house=house.TREASURE_GUESS,
 )
 def treasure(context: CommandContext, args: NewTreasure) -> list[Event]:
-    who, name, holds = args.who, args.name, args.holds
-    held = (
-        BnbState.of(context.table).unspent if holds is None else read_number(holds, 1, limits.DICE)
-    )
+    table, holds, name = context.table, args.holds, checked_name(args.name)
+    if holds is not None and not any(letter.isalpha() for letter in holds):
+        return [Listed(args.who.id, TREASURE.name, Item(name, read_number(holds, 1, limits.DICE)))]
+    roller = None
+    if holds:
+        everyone = [Option((who.name,), who.id) for who in table.characters.values()]
+        roller = pick(holds, everyone, NOBODY).value
+    elif not left_to(table, last_roller(table)).unspent:
+        roller = args.who.id
+    held = left_to(table, last_roller(table) if roller is None else roller).unspent
     if not held:
         raise Refused(_("No roll has successes left to put in it. Name them with = N."))
-    given = Listed(who.id, TREASURE.name, Item(checked_name(name), held))
-    return [given, Canned()] if holds is None else [given]
-
-
-@command(
-    "use nutzen",
-    Using,
-    summary=N_("Use up a treasure in place of a roll"),
-    examples=[N_("use leila bomb")],
-    given=[N_("treasure leila: Bomb = 4")],
-    house=house.TREASURE_GUESS,
-)
-def use(context: CommandContext, args: Using) -> list[Event]:
-    who, (_field, item), threat = args.who, args.found, threat_of(context.table)
-    must_stand(who)
-    held = item.holds or 0
-    used = Uncanned(held, threat, held >= threat, who.id, item.text, secret=who.hidden)
-    return [used, Listed(who.id, TREASURE.name, item, dropped=True, quiet=True)]
+    return [Listed(args.who.id, TREASURE.name, Item(name, held)), Canned(roller)]
 
 
 @command(
@@ -168,20 +162,39 @@ def interlude(context: CommandContext, args: Stake) -> list[Interlude]:
 
 
 @command(
-    " ".join(counters.spend.names),
-    Spending,
-    summary=counters.spend.summary,
-    examples=[*counters.spend.examples, N_("spend leila fanmail through dragon")],
-    given=[*counters.spend.given, "give leila fanmail", N_("add leila deed: outwitted a dragon")],
-    house=house.FANMAIL_GUESS,
+    "prepare vorbereiten",
+    Preparing,
+    summary=N_("Make a prop by Preparation: trap, cover, signal, device or artefact"),
+    examples=[N_("prepare leila trap: a tripwire")],
+    given=["add leila preparation: trap"],
+    house=house.AID_GUESS,
 )
-def spend(context: CommandContext, args: Spending) -> list[Event]:
-    if args.through and args.counter != FANMAIL.key:
-        raise Refused(_("Only fan mail is spent through a deed or scar."))
-    events: list[Event] = []
-    for who in args.whos:
-        deeds = item_options([who], [DEED, SCAR])
-        missing = N_("{name} is no deed or scar on that sheet.")
-        deed = pick(args.through, deeds, missing).names[0] if args.through else ""
-        events.append(counters.counted(context, who, args.counter, -args.n, deed))
-    return events
+def prepare(context: CommandContext, args: Preparing) -> list[Event]:
+    who, kind, text = args.who, args.kind, args.text
+    if kind not in who.texts(PREPARATION.name):
+        message = N_("{name} has not learned that: add WHO preparation: {kind}.")
+        raise Refused(_(message, name=who.name, kind=show_word(kind, PREPARATIONS)))
+    return [Listed(who.id, PROP.name, Item(text, of=kind))]
+
+
+def _raised(who: Character, field: Field, by: int) -> Valued:
+    return Valued(who.id, field.name, min(who.number(field.name, 0) + by, limits.NUMBER))
+
+
+def earned(table: Table, events: Sequence[Event]) -> list[Event]:
+    """The reputation that new deeds bring, and the influence of new features."""
+    if not house.is_automatic(table):
+        return []
+    lines = [event for event in events if isinstance(event, Listed)]
+    gained = Counter[tuple[int, str]]()
+    for line in lines:
+        gained[line.who, line.field] += -1 if line.dropped else 1
+    each, influence = house.REPUTATION.number(table), house.FEATURE.number(table)
+    found: list[Event] = []
+    for (who, field), new in (+gained).items():
+        have = len(table[who].items(field))
+        if field == DEED.name and each and (points := have // each - (have - new) // each):
+            found.append(_raised(table[who], REPUTATION, points))
+        elif field == FEATURE.name and influence:
+            found.append(_raised(table[who], INFLUENCE, new * influence))
+    return found

@@ -45,6 +45,8 @@ def _treasure(who: Character, text: str) -> Item:
 
 _NUMBER = (0, limits.NUMBER)
 REPUTATION = Field("reputation", "reputation", N_("Reputation"), bounds=_NUMBER)
+INFLUENCE = Field("influence", "einfluss", N_("Influence"), bounds=_NUMBER)
+FEATURE = Field("feature", "besonderheit", N_("Feature"))
 PHILOSOPHY = Field("philosophy", "philosophie", N_("Philosophy"))
 FLAW = Field("flaw", "makel", N_("Flaw"))
 DEED = Field("deed", "tat", N_("Deed"), copied=False)
@@ -64,9 +66,7 @@ TREASURE = Field(
 FIELDS = (
     TYPE,
     REPUTATION,
-    Field("influence", "einfluss", N_("Influence"), bounds=_NUMBER),
-    Field("feature", "besonderheit", N_("Feature")),
-    *(PHILOSOPHY, FLAW, DEED, SCAR, APPLICATION, ENHANCEMENT, PREPARATION),
+    *(INFLUENCE, FEATURE, PHILOSOPHY, FLAW, DEED, SCAR, APPLICATION, ENHANCEMENT, PREPARATION),
     *(TAG, PROP, BLESSING, TREASURE),
 )
 

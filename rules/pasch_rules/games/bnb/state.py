@@ -1,27 +1,67 @@
 """What a B&B table keeps for the evening."""
 
-from typing import Self
+from typing import NamedTuple, Self
 
 from pasch_rules.core.table import State, Table
-from pasch_rules.frozen import replace
 from pasch_rules.games.bnb import house
+
+
+class Left(NamedTuple):
+    """Of a roll's successes: those that no fact has spent, and those beyond what it needed."""
+
+    unspent: int = 0
+    spare: int = 0
 
 
 class BnbState(State, frozen=True):
     threat: int | None = None
-    # Of the last public roll: the successes that no fact has spent, and those beyond the threat.
-    unspent: int = 0
-    spare: int = 0
-    # Who has had their Scout's opening in this conflict.
-    scouted: tuple[int, ...] = ()
 
     def public(self, table: Table) -> Self:
         return type(self)(threat_of(table))
+
+
+class Successes(State, frozen=True):
+    """What is left of each character's last public roll, the latest last."""
+
+    left: dict[int, Left] = {}
+
+
+class Conflict(State, frozen=True):
+    """What holds until `end` or a chapter."""
+
+    # Who has had their Scout's opening, whom it disarmed, and who fled and is still to get away.
+    scouted: tuple[int, ...] = ()
+    disarmed: tuple[int, ...] = ()
+    fled: tuple[int, ...] = ()
+    # Who had a blessing or a treasure in the last exchange.
+    rewarded: tuple[int, ...] = ()
 
 
 def threat_of(table: Table) -> int:
     return BnbState.of(table).threat or house.THREAT.number(table)
 
 
-def with_successes(table: Table, unspent: int, spare: int) -> Table:
-    return table.with_state(replace(BnbState.of(table), unspent=unspent, spare=spare))
+def last_roller(table: Table) -> int | None:
+    """They may have left the table since."""
+    return next(reversed(Successes.of(table).left), None)
+
+
+def left_to(table: Table, who: int | None) -> Left:
+    return Left() if who is None else Successes.of(table).left.get(who, Left())
+
+
+def facts_left(table: Table, who: int | None) -> int:
+    return left_to(table, who).spare // house.FACT.number(table)
+
+
+def with_roll(table: Table, who: int, left: Left) -> Table:
+    earlier = {other: n for other, n in Successes.of(table).left.items() if other != who}
+    return table.with_state(Successes(earlier | {who: left}))
+
+
+def with_left(table: Table, who: int | None, left: Left) -> Table:
+    """Without `who`, it is the last roll that has paid."""
+    payer = last_roller(table) if who is None else who
+    if payer is None:
+        return table
+    return table.with_state(Successes(Successes.of(table).left | {payer: left}))

@@ -51,6 +51,10 @@ def is_force(who: Character) -> bool:
     return any(_among(text, FORCES) for text in who.texts(TAG.name))
 
 
+def carries_arms(who: Character) -> bool:
+    return not (is_force(who) or has_tag(who, SWARM) or has_tag(who, BODILESS))
+
+
 def stated_force(who: Character) -> int:
     return max((tag.holds or 0 for tag in who.items(TAG.name)), default=0)
 

@@ -6,17 +6,18 @@ from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import CommandContext
 from pasch_rules.display.elements import Answer
-from pasch_rules.features.checks.odds import checkers_odds
 from pasch_rules.features.checks.params import CHECKERS, REASON, checked_trait
 from pasch_rules.features.checks.real_dice import dice_of_each
+from pasch_rules.features.checks.totals import must_not_swallow, odds_of_each, odds_to_reach
 from pasch_rules.features.contests.state import Fighter
-from pasch_rules.features.roster.who import trait_id
+from pasch_rules.features.roster.who import WHO, trait_id
 from pasch_rules.games.wotg import house
 from pasch_rules.games.wotg.hands import Open, river_of
 from pasch_rules.games.wotg.sets import one_by_one
 from pasch_rules.games.wotg.throws import (
     BONUS,
     JINX,
+    JINX_WORDS,
     dice_for,
     jinxing,
     spread_for,
@@ -28,6 +29,8 @@ from pasch_rules.parsing.params import FACES, Number
 from pasch_rules.parsing.parser import Args, Parser, Reading
 from pasch_rules.refusal import Refused
 from pasch_rules.text import dotted, listing, plain_minus
+
+_DIFFICULTIES = (15, 20, 25, 30)
 
 
 class Difficulty(Number):
@@ -54,6 +57,7 @@ class Check(Args):
         return [Fighter(who, 0, skill, self.bonus) for who, skill in skills]
 
     def jinxing(self, context: CommandContext) -> list[Event]:
+        must_not_swallow(self.reason, JINX_WORDS, WHO.options(context, self))
         if self.jinx and len(self.checkers.whos) > 1:
             raise Refused(_("Bad Joss takes a die from one opponent, not from several."))
         return jinxing(context, self.jinx, self.checkers.whos[0])
@@ -80,7 +84,9 @@ def _odds(context: CommandContext, args: Check) -> Answer:
         spread_for(context.table, fighter, bool(args.jinx), river=not context.secret)
         for fighter in args.fighters(context)
     ]
-    return checkers_odds(_preview(context, args), args.checkers, spreads, args.difficulty)
+    if args.difficulty is None:
+        return odds_of_each(_preview(context, args), spreads, _DIFFICULTIES)
+    return odds_to_reach(_preview(context, args), args.checkers, spreads, args.difficulty)
 
 
 @command(
@@ -99,7 +105,6 @@ def _odds(context: CommandContext, args: Check) -> Answer:
     secret=True,
     preview=_preview,
     odds=_odds,
-    ladder=("15", "20", "25", "30"),
 )
 def check(context: CommandContext, args: Check) -> list[Event]:
     context, group = args.checkers.rolling(context), args.checkers.as_group

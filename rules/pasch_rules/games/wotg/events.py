@@ -9,11 +9,10 @@ from pasch_rules.core.event import EventContext, Tally
 from pasch_rules.core.table import Table
 from pasch_rules.dice.odds import Spread
 from pasch_rules.display.elements import Json, Row, Tone, verdict
-from pasch_rules.features.contests import exchanges
-from pasch_rules.features.contests.margins import exchanged
 from pasch_rules.features.checks.events import CheckRoll, GroupResult, group_report, with_reason
+from pasch_rules.features.contests import exchanges
 from pasch_rules.features.contests.exchanges import Rolling
-from pasch_rules.features.rolls.last_roll import Roll
+from pasch_rules.features.contests.margins import exchanged
 from pasch_rules.games.wotg.hands import Face, Hand, Open, Rivers
 from pasch_rules.games.wotg.sets import DIE, grouped, one_by_one, score, scores
 from pasch_rules.language import _
@@ -73,9 +72,12 @@ class Hands(CheckRoll, frozen=True):
             outcome, tone = exchanges.outcome(self.best(), hand.total), "contest"
         elif settled and hand.difficulty is not None:
             outcome, tone = _("success") if hand.success else _("failure"), verdict(hand.success)
-        skill = context.trait(hand.who, hand.skill, hand.rank)
-        what = what or (skill if self.group else with_reason(skill, self.reason))
+        what = what or context.trait(hand.who, hand.skill, hand.rank)
         return Row(what, context.name(hand.who), dice, outcome, tone)
+
+    def rows(self, context: EventContext, settled: bool = False) -> list[Row]:
+        *others, last = (self.row(context, hand, settled=settled) for hand in self.hands)
+        return [*others, *self.explained(last)]
 
     def working(self, context: EventContext) -> Iterable[str]:
         for hand in self.hands:
@@ -103,12 +105,16 @@ class Opened(Hands, frozen=True, tag="open"):
         who = self.hands[self.asked].who
         if self.river is not None:
             table = table.with_state(Rivers(Rivers.of(table).dice | {who: self.river}))
-        return super().apply(table).with_state(Open(self.hands, self.asked, self.reason, self.group, self.quick))
+        return (
+            super()
+            .apply(table)
+            .with_state(Open(self.hands, self.asked, self.reason, self.group, self.quick))
+        )
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         hand = self.hands[self.asked]
         if self.move == "throw":
-            yield from (self.row(context, each) for each in self.hands)
+            yield from self.rows(context)
         elif self.move == "draw":
             earlier = Open.of(context.before).hands[self.asked : self.asked + 1]
             drawn = hand.drawn[len(earlier[0].drawn) if earlier else 0 :]
@@ -135,10 +141,12 @@ class Settled(Hands, frozen=True, tag="settle"):
         return table if self.secret else table.with_state(Open())
 
     def tell(self, context: EventContext) -> Iterable[Row]:
-        return [self.row(context, hand, settled=True) for hand in self.hands]
+        return self.rows(context, settled=True)
 
     def recap(self, context: EventContext) -> Iterable[str]:
-        return () if self.is_exchange else super().recap(context)
+        for hand in () if self.is_exchange else self.hands:
+            row = self.row(context, hand, settled=True)
+            yield row._replace(text=with_reason(row.text, self.reason)).sentence()
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
         rolling = [Rolling(h.who, h.side, spread_of(h), h.rolled + h.bought) for h in self.hands]

@@ -7,20 +7,26 @@ from pasch_rules.core.game import Game
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json, Question
+from pasch_rules.features.chapters.events import Chapter
 from pasch_rules.features.common import COMMON
-from pasch_rules.features.contests.commands import end_command
-from pasch_rules.features.contests.feature import Contests
-from pasch_rules.features.contests.state import sole_opponent
+from pasch_rules.features.contests.margins import LastExchange, dealers
+from pasch_rules.features.counters.events import Counted
 from pasch_rules.features.tracks.boxes import BOXES, BoxTracks
 from pasch_rules.games.wotg import checks, choices, house, river
 from pasch_rules.games.wotg.contests import WotgContests, exchange_odds
-from pasch_rules.features.contests.margins import LastExchange, dealers
-from pasch_rules.features.chapters.events import Chapter
-from pasch_rules.features.counters.events import Counted
 from pasch_rules.games.wotg.events import Opened, Settled
 from pasch_rules.games.wotg.hands import Open, Rivers, open_roll, river_of
 from pasch_rules.games.wotg.sets import one_by_one
-from pasch_rules.games.wotg.sheet import BAD_JOSS, GOOD_JOSS, RANK, RIVER, WotgSheet, attributes, river_size, warnings
+from pasch_rules.games.wotg.sheet import (
+    BAD_JOSS,
+    GOOD_JOSS,
+    RANK,
+    RIVER,
+    WotgSheet,
+    attributes,
+    river_size,
+    warnings,
+)
 from pasch_rules.language import N_, _
 from pasch_rules.text import listing
 
@@ -75,7 +81,9 @@ class WotgSets(Feature):
 class Wotg(Game):
     id = "wotg"
     title = N_("Weapons of the Gods")
-    credit = N_("Weapons of the Gods is by Eos Press. Its dice follow 1of3's post Würfelprozeduren II.")
+    credit = N_(
+        "Weapons of the Gods is by Eos Press. Its dice follow 1of3's post Würfelprozeduren II."
+    )
     sheet = WotgSheet()
 
     def capacity(self, table: Table, character: Character) -> int:

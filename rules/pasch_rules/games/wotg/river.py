@@ -1,32 +1,27 @@
 """The choices in an open roll: the River, good Joss, and settling it."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from pasch_rules.core.character import Character
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
-from pasch_rules.core.feature import Outlook
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
-from pasch_rules.display.elements import Choice, Question, Step
-from pasch_rules.features.contests import exchanges
+from pasch_rules.features.checks.events import GroupChecked
 from pasch_rules.features.counters.commands import counted
 from pasch_rules.features.counters.events import Counted
-from pasch_rules.games.wotg import house
-from pasch_rules.games.wotg.events import Move, Opened, Settled, group_results
-from pasch_rules.games.wotg.choices import QUICK, has_a_choice, is_asked
 from pasch_rules.frozen import replace
-from pasch_rules.features.checks.events import GroupChecked
+from pasch_rules.games.wotg import house
+from pasch_rules.games.wotg.choices import QUICK, has_a_choice, is_asked
+from pasch_rules.games.wotg.events import Move, Opened, Settled, group_results
 from pasch_rules.games.wotg.hands import Hand, Open, open_roll, river_of
 from pasch_rules.games.wotg.sets import one_by_one, ten_sided
-from pasch_rules.games.wotg.sheet import BAD_JOSS, GOOD_JOSS, river_size
-from pasch_rules.language import N_, _, spoken
+from pasch_rules.games.wotg.sheet import GOOD_JOSS, river_size
+from pasch_rules.language import N_, _
 from pasch_rules.parsing.params import Faces, Number, Text, one_of
 from pasch_rules.parsing.parser import Args
 from pasch_rules.refusal import Refused
-from pasch_rules.text import either, percent
-
+from pasch_rules.text import either
 
 QUICKLY = one_of(N_("quick"), (QUICK,)).or_else(None)
 
@@ -49,9 +44,7 @@ def settled(table: Table, roll: Open) -> list[Event]:
 
 
 def _opened(roll: Open, move: Move, river: tuple[int, ...] | None = None) -> Opened:
-    return Opened(
-        roll.hands, roll.group, roll.asked, move, river, roll.quick, reason=roll.reason
-    )
+    return Opened(roll.hands, roll.group, roll.asked, move, river, roll.quick, reason=roll.reason)
 
 
 def ask_from(table: Table, roll: Open, start: int, skip_idle: bool = False) -> list[Event]:

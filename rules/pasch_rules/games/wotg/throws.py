@@ -35,7 +35,8 @@ class _Bonus(Param[int]):
 
 
 BONUS = _Bonus("+N -N ...").or_else(0)
-JINX = After(Who(N_("WHO")), "jinx", "pech").or_else(None)
+JINX_WORDS = ("jinx", "pech")
+JINX = After(Who(N_("WHO")), *JINX_WORDS).or_else(None)
 
 
 def dice_for(table: Table, fighter: Fighter, jinxed: bool) -> int:

@@ -1,0 +1,1 @@
+"""What helps a roll: blessings, fan mail, props, enhancements, influence and treasures."""

@@ -1,0 +1,161 @@
+"""`use`, and `give` and `spend` with what B&B adds to them: influence, and fan mail's dice."""
+
+from collections.abc import Sequence
+
+from pasch_rules import limits
+from pasch_rules.core.character import Character
+from pasch_rules.core.command import command
+from pasch_rules.core.event import Event
+from pasch_rules.core.game import CommandContext
+from pasch_rules.features.contests.fighters import shared_trait
+from pasch_rules.features.contests.moves import using
+from pasch_rules.features.contests.state import rollers
+from pasch_rules.features.counters import commands as counters
+from pasch_rules.features.counters.state import CHARGES, counter_options
+from pasch_rules.features.roster.who import WHOS, Characters, must_stand
+from pasch_rules.frozen import replace
+from pasch_rules.games.bnb import house
+from pasch_rules.games.bnb.aids import offers
+from pasch_rules.games.bnb.aids.offers import Pick
+from pasch_rules.games.bnb.aids.state import Aid, Readied, of_kind, ready_for
+from pasch_rules.games.bnb.pools import BONUS
+from pasch_rules.games.bnb.rewards import Uncanned
+from pasch_rules.games.bnb.sheet import FANMAIL, INFLUENCE
+from pasch_rules.games.bnb.state import threat_of
+from pasch_rules.language import N_, _
+from pasch_rules.parsing.names import Option, is_one_of
+from pasch_rules.parsing.params import Named, Number
+from pasch_rules.parsing.parser import Args
+from pasch_rules.refusal import Refused
+
+_THROUGH = offers.through(lambda context, got: got[WHOS])
+_SKILL = shared_trait(N_("SKILL"), WHOS)
+# No counter can have this key, since a name never starts with a space.
+_INFLUENCE = " influence"
+
+
+def _usable(context: CommandContext, got: Args) -> list[Option[Pick | str]]:
+    return [*_SKILL.options(context, got), *offers.aid_options(got[WHOS])]
+
+
+def _counters(context: CommandContext, got: Args) -> list[Option[str]]:
+    """A counter that the GM has declared keeps its name."""
+    options = counter_options(context.game, context.table, *got[WHOS])
+    taken = [name for option in options for name in option.names]
+    free = tuple(name for name in INFLUENCE.option().names if not is_one_of(name, taken))
+    return [*options, Option(free, _INFLUENCE)] if free else options
+
+
+class Using(Characters):
+    what = offers.Preferring(N_("SKILL-OR-AID"), _usable, "treasure")
+    through = _THROUGH
+    bonus = BONUS
+
+
+class Counting(Characters):
+    n = Number("N").or_else(1)
+    counter = Named(N_("COUNTER"), _counters, N_("There is no counter {name}.")).or_else(
+        CHARGES.key
+    )
+
+    def changed(self, context: CommandContext, who: Character, by: int, deed: str = "") -> Event:
+        if self.counter == _INFLUENCE:
+            return offers.influenced(context, who, by)
+        return counters.counted(context, who, self.counter, by, deed)
+
+
+class Spending(Counting):
+    bonus = BONUS
+    through = _THROUGH
+
+
+def _opened(context: CommandContext, who: Character, treasure: Aid) -> list[Event]:
+    """A treasure stands in for a check, or in a contest for the next exchange's roll."""
+    table = context.table
+    fights = any(fighter.who == who.id for fighter in rollers(table))
+    if fights and house.is_automatic(table):
+        if of_kind(ready_for(table, who.id), "treasure"):
+            raise Refused(_("One treasure stands in for a roll, not two."))
+        return [Readied(who.id, treasure)]
+    held, threat = treasure.holds, threat_of(table)
+    used = Uncanned(held, threat, held >= threat, who.id, treasure.name, secret=who.hidden)
+    return [used, Readied(who.id, replace(treasure, dormant=True))] if fights else [used]
+
+
+def _used(context: CommandContext, who: Character, pick: Pick, bonus: int) -> Sequence[Event]:
+    must_stand(who)
+    aid, cost = offers.paid(context, who, pick)
+    if bonus and aid.kind in {"blessing", "treasure"}:
+        raise Refused(_("A blessing or a treasure adds no dice."))
+    if aid.kind == "treasure":
+        return [*_opened(context, who, aid), *cost]
+    if not cost and aid.name in (ready.name for ready in ready_for(context.table, who.id)):
+        raise Refused(_("{name} already has {what}.", name=who.name, what=aid.shown()))
+    return [*cost, Readied(who.id, replace(aid, dice=bonus or aid.dice))]
+
+
+@command(
+    "use nutzen",
+    Using,
+    summary=N_("Use a treasure, change a contest's skill, or ready an aid for the next roll"),
+    examples=[
+        N_("use leila bomb"),
+        N_("use leila {trait}"),
+        N_("use leila tripwire"),
+        N_("use leila fanmail +2"),
+    ],
+    given=[
+        N_("treasure leila: Bomb = 4"),
+        N_("add leila prop: a tripwire"),
+        "give leila fanmail",
+        "contest",
+    ],
+    house=house.AID_GUESS,
+)
+def use(context: CommandContext, args: Using) -> list[Event]:
+    if isinstance(args.what, str) and not args.through:
+        return [using(context, args.whos, args.what, args.bonus)]
+    pick = offers.routed(args.what, args.through)
+    owners = [who for who in args.whos if offers.has(who, pick)] or args.whos
+    return [event for who in owners for event in _used(context, who, pick, args.bonus)]
+
+
+@command(
+    " ".join(counters.give.names),
+    Counting,
+    summary=counters.give.summary,
+    examples=[*counters.give.examples, N_("give leila 2 influence")],
+)
+def give(context: CommandContext, args: Counting) -> list[Event]:
+    return [args.changed(context, who, args.n) for who in args.whos]
+
+
+def _fanmail(context: CommandContext, who: Character, args: Spending) -> list[Event]:
+    """A bonus that the GM names counts at once. Without one it takes the rule `automatic`."""
+    table, deed = context.table, args.through
+    if deed and not offers.has(who, deed):
+        raise Refused(_(offers.NO_DEED, name=deed.name))
+    kind, name = deed or Pick("fanmail", "")
+    dice = args.bonus or min(args.n * offers.dice_of(table, kind), limits.RANK)
+    aid = Aid(kind, name, dice, dormant=not (args.bonus or house.is_automatic(table)))
+    return [args.changed(context, who, -args.n, name), Readied(who.id, aid)]
+
+
+@command(
+    " ".join(counters.spend.names),
+    Spending,
+    summary=counters.spend.summary,
+    examples=[*counters.spend.examples, N_("spend leila fanmail +2 through dragon")],
+    given=[*counters.spend.given, "give leila fanmail", N_("add leila deed: outwitted a dragon")],
+    house=house.FANMAIL_GUESS,
+)
+def spend(context: CommandContext, args: Spending) -> list[Event]:
+    if args.counter == FANMAIL.key:
+        return [event for who in args.whos for event in _fanmail(context, who, args)]
+    if args.through:
+        raise Refused(_("Only fan mail is spent through a deed or scar."))
+    events = [args.changed(context, who, -args.n) for who in args.whos]
+    if args.bonus and args.counter != _INFLUENCE:
+        raise Refused(_("Only fan mail and influence buy dice."))
+    aid = Aid("influence", dice=args.bonus)
+    return events + [Readied(who.id, aid) for who in args.whos if args.bonus]

@@ -1,0 +1,121 @@
+"""An aid to one roll, and those that wait for their owner's next."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import ClassVar, Literal, Self
+
+from pasch_rules.core.event import CharacterEvent, EventContext
+from pasch_rules.core.table import LastingState, Table
+from pasch_rules.display.elements import Row
+from pasch_rules.features.contests.state import Contest
+from pasch_rules.frozen import Count, Frozen, Rank
+from pasch_rules.games.bnb import house
+from pasch_rules.language import N_, _, ngettext
+
+Kind = Literal[
+    "blessing", "fanmail", "deed", "pathos", "prop", "enhancement", "influence", "treasure"
+]
+_LABELS: dict[Kind, str] = {
+    "blessing": N_("Blessing"),
+    "fanmail": N_("fan mail"),
+    "deed": N_("Deed"),
+    "pathos": N_("Pathos"),
+    "prop": N_("Prop"),
+    "enhancement": N_("Enhancement"),
+    "influence": N_("Influence"),
+    "treasure": N_("Treasure"),
+}
+
+
+class Aid(Frozen, frozen=True):
+    """A blessing lowers the target, a treasure `holds` the successes, and all others add dice."""
+
+    kind: Kind
+    name: str = ""
+    dice: Rank = 0
+    holds: Count = 0
+    # It counts only once the rule `automatic` is on.
+    dormant: bool = False
+
+    def short(self) -> str:
+        if self.kind in {"blessing", "treasure"}:
+            return self.name
+        return f"{_(_LABELS[self.kind])} {self.dice:+d}"
+
+    def shown(self) -> str:
+        label = _(_LABELS[self.kind])
+        what = f"{label}: {self.name}" if self.name else label
+        if self.dice:
+            return f"{what} (" + ngettext("{n:+d} die", "{n:+d} dice", self.dice) + ")"
+        return f"{what} ({self.holds})" if self.holds else what
+
+
+def of_kind(aids: Iterable[Aid], *kinds: Kind) -> list[Aid]:
+    return [aid for aid in aids if aid.kind in kinds]
+
+
+class Ready(LastingState, frozen=True, tag="aids"):
+    """What each character has paid for, or put to use, and not yet rolled with."""
+
+    aids: dict[int, tuple[Aid, ...]] = {}
+
+    def public(self, table: Table) -> Self:
+        return type(self)({hero.id: ready_for(table, hero.id) for hero in table.side("party")})
+
+    def without(self, gone: Collection[int]) -> Self:
+        return type(self)({who: aids for who, aids in self.aids.items() if who not in gone})
+
+    def about(self) -> Sequence[int]:
+        return list(self.aids)
+
+
+def all_ready(table: Table, who: int) -> tuple[Aid, ...]:
+    return Ready.of(table).aids.get(who, ())
+
+
+def ready_for(table: Table, who: int) -> tuple[Aid, ...]:
+    awake = table.players or house.is_automatic(table)
+    return tuple(aid for aid in all_ready(table, who) if awake or not aid.dormant)
+
+
+def with_ready(table: Table, who: int, aids: Iterable[Aid]) -> Table:
+    everyones = Ready.of(table).aids | {who: tuple(aids)}
+    if everyones[who] == all_ready(table, who):
+        return table
+    return table.with_state(Ready({owner: own for owner, own in everyones.items() if own}))
+
+
+def for_roll(table: Table, who: int, in_exchange: bool) -> list[Aid]:
+    """A treasure that is ready waits for an exchange."""
+    return [aid for aid in ready_for(table, who) if in_exchange or aid.kind != "treasure"]
+
+
+def after_roll(table: Table, who: int, in_exchange: bool) -> Table:
+    """What was ready is used up, but a blessing holds for as long as its owner's contest."""
+    lasting: list[Kind] = [] if in_exchange else ["treasure"]
+    if Contest.of(table).fighter(who):
+        lasting.append("blessing")
+    return with_ready(table, who, of_kind(all_ready(table, who), *lasting))
+
+
+def after_conflict(ready: Ready) -> Ready:
+    """Blessings end, and so does what never came to count."""
+    others = {
+        who: tuple(aid for aid in aids if aid.kind != "blessing" and not aid.dormant)
+        for who, aids in ready.aids.items()
+    }
+    return Ready({who: aids for who, aids in others.items() if aids})
+
+
+class Readied(CharacterEvent, frozen=True, tag="ready"):
+    topic: ClassVar[str] = "roll"
+    aid: Aid
+
+    def apply(self, table: Table) -> Table:
+        return with_ready(table, self.who, (*all_ready(table, self.who), self.aid))
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        if not self.aid.dormant:
+            text = _(
+                "{name} will roll with {aid}", name=context.name(self.who), aid=self.aid.shown()
+            )
+            yield Row(text)

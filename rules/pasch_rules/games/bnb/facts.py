@@ -1,0 +1,86 @@
+"""Spare successes buy facts."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Self
+
+from pasch_rules.core.character import Character
+from pasch_rules.core.command import command
+from pasch_rules.core.event import EventContext, RecapEvent
+from pasch_rules.core.game import CommandContext
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Row
+from pasch_rules.frozen import Count, replace
+from pasch_rules.games.bnb import house
+from pasch_rules.games.bnb.state import Left, Successes, facts_left, last_roller, left_to, with_left
+from pasch_rules.language import N_, _
+from pasch_rules.parsing.names import Option, find
+from pasch_rules.parsing.params import TEXT
+from pasch_rules.parsing.parser import Args
+from pasch_rules.parsing.tokens import unquote
+from pasch_rules.refusal import Refused
+
+
+class Established(RecapEvent, frozen=True, tag="fact"):
+    """`unspent` and `spare` are what is left to `who`, or without one to the last roll."""
+
+    topic: ClassVar[str] = "note"
+    text: str
+    unspent: Count
+    spare: Count
+    who: int | None = None
+
+    def apply(self, table: Table) -> Table:
+        return with_left(table, self.who, Left(self.unspent, self.spare))
+
+    def public(self, context: EventContext) -> Self:
+        return self if self.who is None or context.after.sees(self.who) else replace(self, who=None)
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        payer = "" if self.who is None else _("paid by {name}", name=context.name(self.who))
+        yield Row(_("Fact: {text}", text=self.text), outcome=payer, tone="tell")
+
+
+class Fact(Args):
+    text = TEXT
+
+
+def _named_payer(table: Table, text: str) -> tuple[Character | None, str]:
+    """`mara: TEXT`. What stands before a colon may also be part of the fact."""
+    name, _colon, rest = text.partition(":")
+    everyone = [Option((who.name,), who) for who in table.characters.values()]
+    found = find(unquote(name), everyone)[0] if name and rest.strip() else []
+    return (found[0].value, rest.strip()) if len(found) == 1 else (None, text)
+
+
+def _paid(table: Table, text: str, payer: int | None) -> list[Established]:
+    cost = house.FACT.number(table)
+    unspent, spare = left_to(table, last_roller(table) if payer is None else payer)
+    return [Established(text, max(unspent - cost, 0), spare - cost, payer)]
+
+
+@command(
+    "fact fakt",
+    Fact,
+    summary=N_("Make something true, for two spare successes. WHO: before it says whose"),
+    examples=[N_("fact there is a rope ladder"), N_("fact leila: the gate is open")],
+    given=["check leila = 3"],
+    house=house.FACT_GUESS,
+)
+def fact(context: CommandContext, args: Fact) -> list[Established]:
+    table, cost = context.table, house.FACT.number(context.table)
+    named, text = _named_payer(table, args.text)
+    if named and facts_left(table, named.id):
+        return _paid(table, text, named.id)
+    last = last_roller(table)
+    if facts_left(table, last):
+        # The log must show that the one before the colon has not paid.
+        return _paid(table, args.text, last if named and last in table.characters else None)
+    if named:
+        message = N_("A fact costs {cost} successes; {name} has {n} to spare.")
+        raise Refused(_(message, cost=cost, name=named.name, n=left_to(table, named.id).spare))
+    heroes = {hero.id for hero in table.side("party") if not hero.absent}
+    for who in reversed(Successes.of(table).left):
+        if who in heroes and facts_left(table, who):
+            return _paid(table, text, who)
+    message = N_("A fact costs {cost} successes; the last roll has {n} to spare.")
+    raise Refused(_(message, cost=cost, n=left_to(table, last).spare))
