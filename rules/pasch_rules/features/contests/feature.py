@@ -2,6 +2,7 @@ from collections.abc import Collection, Sequence
 
 from pasch_rules.core.event import Event
 from pasch_rules.core.feature import Feature, Outlook
+from pasch_rules.core.game import Command
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Element, Json, Question, Step
@@ -19,7 +20,7 @@ from pasch_rules.text import listing
 class Contests(Feature):
     """The game brings the commands, made with those in `commands`, and the odds of an exchange."""
 
-    commands = (choose,)
+    commands: Sequence[Command] = (choose,)
     events = (Engaged, Decided, Ended, Choosing)
     states = (Contest, ContestCounts, Choosers)
 

@@ -20,7 +20,7 @@ class Sheets(Feature):
         self, game: Rulebook, before: Table, after: Table, events: Sequence[Event]
     ) -> Sequence[str]:
         """Those that a new or edited sheet did not have before."""
-        edits = [event for event in events if isinstance(event, Arrived | Retrained | Listed)]
+        edits = [e for e in events if isinstance(e, Arrived | Retrained | Listed | Valued)]
         return [
             warning
             for who in dict.fromkeys(who for event in edits for who in event.about())

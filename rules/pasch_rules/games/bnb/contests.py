@@ -156,6 +156,7 @@ def _damage(table: Table, hit: Hit) -> tuple[int, str]:
 
 class BnbContests(Contests):
     commands = (
+        *Contests.commands,
         contest_command(sides_param(_SKILL, BONUS), exchange_odds, house.MARGIN_GUESS),
         *(exchange, join_command(_SKILL, BONUS), concede_command()),
         end_command(house.RECOVERY, also_ends=lambda table: Conflict.of(table).scouted),
@@ -168,5 +169,6 @@ class BnbContests(Contests):
         return [why] if hit and (why := _damage(after, hit)[1]) else []
 
     def suggestion(self, game: Rulebook, table: Table) -> str:
-        hit = margins.last_hit(table)
-        return margins.hurt_line(game, table, hit.target, _damage(table, hit)[0]) if hit else ""
+        if (hit := margins.last_hit(table)) is None:
+            return super().suggestion(game, table)
+        return margins.hurt_line(game, table, hit.target, _damage(table, hit)[0])

@@ -14,9 +14,9 @@ from pasch_rules.features.contests.margins import LastExchange, dealers
 from pasch_rules.features.contests.state import Contest
 from pasch_rules.features.tracks.boxes import BOXES, BoxTracks
 from pasch_rules.games.bnb import checks, contests, facts, house, rewards, scouts
-from pasch_rules.games.bnb.aids.commands import give, spend, use
 from pasch_rules.games.bnb.aids.state import Readied, Ready, all_ready, ready_for
 from pasch_rules.games.bnb.sheet import FANMAIL, FIELDS, BnbSheet, type_of, warnings
+from pasch_rules.games.bnb.spending import give, spend, use
 from pasch_rules.games.bnb.state import BnbState, Conflict, Successes, facts_left, threat_of
 from pasch_rules.games.bnb.tags import stated_force
 from pasch_rules.games.bnb.threat import Threatened, balance, reputations_differ, threat

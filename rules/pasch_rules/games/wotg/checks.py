@@ -1,6 +1,7 @@
 """The check: a pool's best set against a difficulty."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
@@ -26,7 +27,7 @@ from pasch_rules.games.wotg.throws import (
 )
 from pasch_rules.language import N_, _, ngettext
 from pasch_rules.parsing.params import FACES, Number
-from pasch_rules.parsing.parser import Args, Parser, Reading
+from pasch_rules.parsing.parser import CERTAIN, Args, Parser, Reading
 from pasch_rules.refusal import Refused
 from pasch_rules.text import dotted, listing, plain_minus
 
@@ -36,11 +37,12 @@ _DIFFICULTIES = (15, 20, 25, 30)
 class Difficulty(Number):
     def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[int]]:
         words = [plain_minus(token.text) for token in parser.tokens[at:stop]]
-        after_modifiers = next((word for word in words if not word.startswith(("+", "-"))), "")
-        if not words[0].startswith(("+", "-")):
+        signed = len(list(takewhile(lambda word: word.startswith(("+", "-")), words)))
+        if not signed:
             yield from super().read(parser, at, stop, got)
-        elif after_modifiers.isdigit():
-            raise Refused(_("The difficulty comes before the modifiers, and has no sign."))
+        elif "".join(words[signed : signed + 1]).isdigit():
+            message = N_("The difficulty comes before the modifiers, and has no sign.")
+            parser.fail(at + signed, CERTAIN, lambda: _(message))
 
 
 class Check(Args):

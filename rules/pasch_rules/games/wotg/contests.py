@@ -77,6 +77,7 @@ def exchange(context: CommandContext, args: Exchange) -> list[Event]:
 
 class WotgContests(Contests):
     commands = (
+        *Contests.commands,
         contest_command(sides_param(_SKILL, BONUS), exchange_odds, house.MARGIN_GUESS),
         exchange,
         *(use_command(_SKILL, BONUS), join_command(_SKILL, BONUS), concede_command()),
@@ -91,5 +92,5 @@ class WotgContests(Contests):
 
     def suggestion(self, game: Rulebook, table: Table) -> str:
         if (hit := margins.last_hit(table)) is None:
-            return ""
+            return super().suggestion(game, table)
         return margins.hurt_line(game, table, hit.target, margins.boxes_for(table, hit.margin))

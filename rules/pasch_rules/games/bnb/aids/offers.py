@@ -46,6 +46,10 @@ class Pick(NamedTuple):
     name: str
 
 
+# What was named, and the deed or scar that it goes through.
+Naming = tuple[Pick | str, Pick | None]
+
+
 def list_options(whos: Sequence[Character], *kinds: Kind) -> list[Option[Pick]]:
     return [
         Option(option.names, Pick(kind, option.names[0]))
@@ -97,21 +101,23 @@ def routed(pick: Pick | str, deed: Pick | None) -> Pick:
     return deed or pick
 
 
-class _Picks(Several[Pick]):
-    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[list[Pick]]]:
+class _Picks(Several[Naming]):
+    def read(
+        self, parser: Parser, at: int, stop: int, got: Args
+    ) -> Iterator[Reading[list[Naming]]]:
         """The list may end before a reason, but a name may also hold that word."""
         reason = parser.next_of(at, stop, "for", "für", "fuer")
         for end in dict.fromkeys((reason, stop)):
             yield from super().read(parser, at, end, got)
 
 
-def with_aids(whose: Whose, treasures: bool) -> Param[Sequence[Pick]]:
+def with_aids(whose: Whose, treasures: bool) -> Param[Sequence[Naming]]:
     """`with moon, fanmail through dragon`."""
     aid = Preferring(
         N_("AID"), lambda context, got: aid_options(whose(context, got), treasures), "blessing"
     )
     deed = through(whose)
-    return After(_Picks([aid, deed], lambda got: routed(got[aid], got[deed])), *WITH).or_else(())
+    return After(_Picks([aid, deed], lambda got: (got[aid], got[deed])), *WITH).or_else(())
 
 
 def influenced(context: CommandContext, who: Character, change: int) -> Valued:
@@ -169,12 +175,12 @@ def owners_of(whos: Sequence[Character], pick: Pick) -> list[Character]:
 
 
 def aided(
-    context: CommandContext, whos: Sequence[Character], picks: Sequence[Pick]
+    context: CommandContext, whos: Sequence[Character], named: Sequence[Naming]
 ) -> tuple[dict[int, list[Aid]], list[Event]]:
     """Each roller's share of the aids named, and what pays for them all."""
     aids: dict[int, list[Aid]] = {who.id: [] for who in whos}
     costs: list[Event] = []
-    for pick in picks:
+    for pick in (routed(*naming) for naming in named):
         for owner in owners_of([context.table[who] for who in aids], pick):
             aid, cost = paid(context, owner, pick)
             aids[owner.id].append(aid)
