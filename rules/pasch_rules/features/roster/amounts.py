@@ -5,7 +5,7 @@ from functools import partial
 
 from pasch_rules.core.character import Character
 from pasch_rules.features.roster.who import Whos
-from pasch_rules.language import _
+from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import numbered
 from pasch_rules.parsing.parser import CERTAIN, Args, Parser, Reading
 from pasch_rules.text import whole_number
@@ -32,10 +32,9 @@ def _both_spellings(parser: Parser, reading: Reading[list[Character]]) -> str:
     stem = numbered(name)[0]
     everyone = parser.context.table.characters.values()
     kin = [who.name for who in everyone if numbered(who.name)[0] == stem and who.name != name]
-    command = parser.tokens[0].text
-    return _(
-        "Is {n} part of the name, or the points? Write {as_name} or {as_points}.",
-        n=number,
-        as_name=f"{parser.raw(0, reading.end)} 1",
-        as_points=f'{command} "{kin[0] if kin else name}" {number}',
-    )
+    spellings = {
+        "as_name": f"{parser.raw(0, reading.end)} 1",
+        "as_points": f'{parser.tokens[0].text} "{kin[0] if kin else name}" {number}',
+    }
+    message = N_("Is {n} part of the name, or the points? Write {as_name} or {as_points}.")
+    return _(message, n=number, **spellings)

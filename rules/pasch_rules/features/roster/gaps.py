@@ -23,6 +23,7 @@ def gap_warnings(table: Table, shown: Sequence[int]) -> list[str]:
         gap = [n for n in hidden if numbered(n)[0] == stem and (numbered(n)[1] or 1) < top]
         if gap:
             line = f"{spoken('reveal', 'aufdecken')} {quote(gap[0])}"
+            name = f"{stem} {top}"
             message = N_("The number of {name} gives away {names}. Rather {line}?")
-            warnings.append(_(message, name=f"{stem} {top}", names=listing(gap, 3), line=line))
+            warnings.append(_(message, name=name, names=listing(gap, 3), line=line))
     return warnings

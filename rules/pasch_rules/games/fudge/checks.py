@@ -91,7 +91,7 @@ class Checked(CheckRoll, frozen=True, tag="check"):
 
 
 def _modified(trait: str, modifier: int) -> str:
-    return f"{trait} {signed(modifier)}" if modifier else trait
+    return trait + signed(modifier) if modifier else trait
 
 
 def _preview(context: CommandContext, args: Check) -> str:
