@@ -124,6 +124,11 @@ def test_what_does_not_fit_is_refused_with_its_cause(gm, line, cause):
     assert cause in gm.refused(line)
 
 
+def test_a_lone_number_after_a_comma_is_not_taken_for_a_foe(gm):
+    gm("foe 2x Wolf")
+    assert "comma" in gm.refused("check leila, 2")
+
+
 def test_an_onlookers_name_is_not_short_for_a_rollers(gm):
     gm("foe Trollwife", "contest leila vs trollwife")
     assert "does not roll" in gm.refused("exchange = troll: 0")

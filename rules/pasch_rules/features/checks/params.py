@@ -41,6 +41,9 @@ class _Checkers(Param[Checkers]):
 
     def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[Checkers]]:
         for whos, end, label, shortened in self._named.read(parser, at, stop, got):
+            # After a comma, a lone number is as likely the difficulty as the Wolf 2 that it names.
+            if parser.tokens[end - 1].text.isdigit() and parser.tokens[end - 2].is_word(","):
+                raise Refused(_("Leave out the comma, or give more of the name."))
             typed = " ".join(token.text for token in parser.tokens[at:end])
             as_group = len(whos) > 1 or fit(typed, whos[0].name) is None
             yield Reading(Checkers(whos, as_group), end, label, shortened)

@@ -5,10 +5,11 @@ from typing import ClassVar, Self
 
 from pasch_rules.core.character import Character
 from pasch_rules.core.event import Event, EventContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import LastingState, Table
 from pasch_rules.display.elements import Row
 from pasch_rules.features.consequences.fields import CONSEQUENCE
-from pasch_rules.frozen import Frozen
+from pasch_rules.frozen import Frozen, replace
 from pasch_rules.language import _
 
 
@@ -31,7 +32,7 @@ class Departed(LastingState, frozen=True, tag="departed"):
 
 
 class Outlasted(Event, frozen=True, tag="outlast"):
-    """A consequence of someone who leaves is kept, or one that was kept is lifted."""
+    """A consequence of someone who is about to leave is kept, or one that was kept is lifted."""
 
     topic: ClassVar[str] = "sheet"
     consequence: Lasting
@@ -57,7 +58,26 @@ class Outlasted(Event, frozen=True, tag="outlast"):
 
     def recap(self, context: EventContext) -> Iterable[str]:
         if self.lifted:
-            yield f"{self.consequence.name} ({self._outcome()}): {self.consequence.text}"
+            name, text = self.consequence.name, self.consequence.text
+            yield _("{what} for {name}: {text}", what=self._outcome(), name=name, text=text)
+
+    def _is_borne(self, table: Table) -> bool:
+        if self.lifted:
+            return self.consequence in Departed.of(table).consequences
+        bearers = [who for who in table.characters.values() if who.name == self.consequence.name]
+        return self in outlasting(bearers)
+
+    def wording(self) -> str:
+        return self.consequence.text
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, consequence=replace(self.consequence, text=text))
+
+    def continues(self, context: EventContext, mended: Table) -> bool:
+        return not self._is_borne(mended)
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return self._is_borne(table)
 
 
 def outlasting(leaving: Sequence[Character]) -> list[Outlasted]:

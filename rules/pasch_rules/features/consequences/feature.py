@@ -58,5 +58,6 @@ class Consequences(Feature):
     def open_threads(self, table: Table) -> Sequence[Pair]:
         everyone = table.characters.values()
         lasting = [Pair(c.name, text) for c in everyone for text in c.texts(CONSEQUENCE.name)]
+        lasting += [Pair(each.name, each.text) for each in Departed.of(table).consequences]
         hooks = [Pair(_(HOOK.label), line) for c in everyone for line in hook_lines(table, c)]
         return lasting + hooks

@@ -30,7 +30,7 @@ class Contest(State, frozen=True):
     # The heroes for whom it has made a story hook.
     hooked: tuple[int, ...] = ()
     # Those in whose `ContestCounts` it is.
-    counted: frozenset[int] = frozenset()
+    counted: tuple[int, ...] = ()
 
     def fighter(self, who: int) -> Fighter | None:
         return next((fighter for fighter in self.fighters if fighter.who == who), None)
@@ -60,10 +60,11 @@ def running(table: Table) -> Contest:
 def counted_for(table: Table, whos: Iterable[int]) -> Table:
     """A contest counts for someone once they roll in it, or it gives them a story hook."""
     contest, fought = running(table), ContestCounts.of(table).fought
-    fresh = {who: fought.get(who, 0) + 1 for who in whos if who not in contest.counted}
+    counted = set(contest.counted)
+    fresh = {who: fought.get(who, 0) + 1 for who in whos if who not in counted}
     if not fresh:
         return table
-    contest = replace(contest, counted=contest.counted.union(fresh))
+    contest = replace(contest, counted=(*contest.counted, *fresh))
     return table.with_state(contest, ContestCounts(fought | fresh))
 
 

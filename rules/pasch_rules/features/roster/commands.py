@@ -113,7 +113,7 @@ def remove(context: CommandContext, args: Removing) -> list[Event]:
     if isinstance(args.target, Thing):
         return [args.target.removed]
     removed = Removed(tuple(character.id for character in args.target))
-    return [removed, *context.game.departure(args.target)]
+    return [*context.game.departure(args.target), removed]
 
 
 def _changing(

@@ -96,6 +96,9 @@ def _spelled_out(parser: Parser, at: int, end: int) -> list[Character] | None:
     words, known = parser.tokens[at:end], _by_spelling(parser)
     if not 0 < len(words) < 8 or words[0].is_word(*_SEVERAL) or any(word.mark for word in words):
         return None
+    # Quotes end a name: after them, a number is no part of it.
+    if len(words) > 1 and any(word.quoted for word in words):
+        return None
     *starts, whole = (
         known.get(spellings(" ".join(word.text for word in words[:n]))[0])
         for n in range(1, len(words) + 1)
