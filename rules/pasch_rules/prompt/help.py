@@ -52,6 +52,8 @@ def all_help(context: CommandContext) -> Answer:
         _("Any clear start of a name will do, in any case. Quotes protect : , and =."),
         _("all wolf, party, opponents and a group's name stand for several."),
         _("End a roll with = and the faces to use real dice."),
+        _("Where several roll, commas part their dice: in order, or as hans: DICE."),
+        _("At the prompt, a line that starts with a name is a check, or with vs a contest."),
         Heading(_(game.title)),
         _(game.credit),
         _("rule lists the house rules: our guesses where the source is silent."),

@@ -12,7 +12,7 @@ from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import After
 from pasch_rules.parsing.names import Option, fit
 from pasch_rules.parsing.params import Named, Text, read_number
-from pasch_rules.parsing.parser import Args, Param, Parser, Reading
+from pasch_rules.parsing.parser import CERTAIN, Args, Param, Parser, Reading
 from pasch_rules.parsing.tokens import Token
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited, plain_minus, signed
@@ -43,7 +43,10 @@ class _Checkers(Param[Checkers]):
         for whos, end, label, shortened in self._named.read(parser, at, stop, got):
             # After a comma, a lone number is as likely the difficulty as the Wolf 2 that it names.
             if parser.tokens[end - 1].text.isdigit() and parser.tokens[end - 2].is_word(","):
-                raise Refused(_("Leave out the comma, or give more of the name."))
+                parser.fail(
+                    end, CERTAIN, lambda: _("Leave out the comma, or give more of the name.")
+                )
+                continue
             typed = " ".join(token.text for token in parser.tokens[at:end])
             as_group = len(whos) > 1 or fit(typed, whos[0].name) is None
             yield Reading(Checkers(whos, as_group), end, label, shortened)
