@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pasch_tui.translation import use_language
+from pasch_tui.web import address
 from tests.support import GM
 from tests.terminal.pty import Terminal
 
@@ -53,3 +54,26 @@ def terminal():
     yield start
     for each in opened:
         each.close()
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Whatever a test types, even `invite lan`, its server stays on this machine."""
+    monkeypatch.setattr(address, "EVERYWHERE", address.LOOPBACK)
+    monkeypatch.setattr(address, "PORT", 0)
+
+
+@pytest.fixture
+def serve():
+    from tests.serving import Server
+
+    started = []
+
+    def start(*words, **options):
+        started.append(Server(*words, **options))
+        return started[-1]
+
+    yield start
+    for server in started:
+        if server.process.returncode is None:
+            server.kill()

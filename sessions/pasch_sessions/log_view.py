@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pasch_rules.core.event import Event, EventContext, in_context
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
+from pasch_rules.features.seats.events import signed_rows
 from pasch_rules.language import N_, _
 from pasch_rules.views.players import players_table
 from pasch_sessions.log import Log, Redone, Undone
@@ -93,9 +94,14 @@ class LogView:
             told = [
                 (event, tuple(event.tell(context))) for event, context in self.in_context(number)
             ]
+            entry, rows = self.log[number], [row for _event, rows in told for row in rows]
+            if entry.actor is not None and (
+                hero := self.log.before(number).characters.get(entry.actor)
+            ):
+                rows = signed_rows(rows, hero.name, entry.events)
             self._entry_views[number] = EntryView(
-                self.log[number].time,
-                tuple(row for _event, rows in told for row in rows),
+                entry.time,
+                tuple(rows),
                 frozenset(event.topic for event, rows in told if rows),
                 frozenset(who for event, _rows in told for who in event.about()),
             )

@@ -32,7 +32,7 @@ from pasch_rules.text import clean
 from pasch_sessions import queries
 from pasch_sessions.log import Entry, Log, Undone
 from pasch_sessions.reply import Job, Reply
-from pasch_sessions.staleness import Seen, answer_is_stale, log_has_moved
+from pasch_sessions.staleness import Seen, must_be_fresh
 from pasch_sessions.storage.session_file import SessionFile, new_meta, now
 from pasch_sessions.storage.store import advice
 from pasch_sessions.undo import redone, undone
@@ -112,14 +112,9 @@ class Session:
     ) -> Callable[[], Reply]:
         """A line that `answers` means the question or step that is shown now, and no later one."""
         line, seen = checked_line(line), Seen.of(self.log)
-        command = self.game.command(line)
-        name = command.name if command else ""
-        answers = answers or line.isdigit() or name == "done"
 
         def play() -> Reply:
-            takes_back = name in {"undo", "redo"} and log_has_moved(self.log, seen)
-            if takes_back or (answers and answer_is_stale(self.log, seen, actor)):
-                raise Refused(_("Someone else has played meanwhile. Look again, then repeat it."))
+            must_be_fresh(self.log, seen, line, answers, actor)
             return self.play(line, pasted, actor)
 
         return play
@@ -132,14 +127,14 @@ class Session:
 
     def play(self, line: str, pasted: str | None = None, actor: int | None = None) -> Reply:
         """One checked line, inside `saving`."""
-        outcome = decide(self._context(actor), line)
+        outcome = decide(self.context(actor), line)
         if isinstance(outcome, Requested):
             return self._carry_out(line, outcome, pasted)
         if isinstance(outcome, Answer):
             return Reply.of(outcome)
         return self.enter(line, outcome, actor=actor)
 
-    def _context(self, actor: int | None = None) -> CommandContext:
+    def context(self, actor: int | None = None) -> CommandContext:
         return CommandContext(self.game, self.table, self._dice, self._secret_dice, actor=actor)
 
     def _carry_out(self, line: str, requested: Requested, pasted: str | None) -> Reply:
@@ -167,6 +162,15 @@ class Session:
                 return self._job(Job(_("Exporting"), partial(_copy, self.file.snapshot())))
             case requests.NothingToDo():
                 return Reply({"entry": None}, message=request.message)
+            case requests.Invite() | requests.EndInvitation():
+                if not self.on_screen:
+                    raise Refused(_("That needs the screen. Without one, pasch serve does it."))
+                return Reply(request=request)
+            case requests.NewLink():
+                from pasch_sessions.storage.links import renewal
+
+                result, message = renewal(self.file, request.who)
+                return Reply(result, message=message, request=request if self.on_screen else None)
             case requests.Quit():
                 return Reply(request=request)
             case requests.Replay() | requests.Theme() | requests.ToClipboard() | requests.Prefill():
@@ -183,7 +187,7 @@ class Session:
             if not self.on_screen:
                 raise Refused(_("Give it in full, as in: {line}", line=started.line))
             return Reply(request=started)
-        plan = self.mender.plan(self.log, self._context(), request)
+        plan = self.mender.plan(self.log, self.context(), request)
         return self.enter(line, plan.decision, plan.message, {"mended": list(request.entries)})
 
     def _needs_screen(self) -> None:
@@ -230,7 +234,7 @@ class Session:
 
         def bring_in() -> Reply:
             # Another writer may have changed the table while the file was read.
-            current = parse(self._context(), line)
+            current = parse(self.context(), line)
             events, message, result = imported(current.context, self.log, roster)
             if not events:
                 return Reply({"entry": None, "message": message} | result, message=message)

@@ -62,6 +62,11 @@ BINDINGS = {
     "replay": Binding("r", N_("replay"), N_("Step through this evening")),
     "rename": Binding("R f2", N_("rename"), N_("Give this evening a new name")),
     "delete": Binding("x delete", N_("delete"), N_("Move this evening to the trash")),
+    "next_offer": Binding("tab right", N_("next offer"), N_("To the next thing you may do")),
+    "previous_offer": Binding("shift+tab left", N_("back"), N_("To the one before")),
+    "real_dice": Binding("=", N_("real dice"), N_("Type what your own dice show")),
+    "free_dice": Binding("d", N_("dice"), N_("Roll any dice")),
+    "say": Binding("s", N_("say"), N_("Say something to the table")),
 }
 
 _NAMES = {

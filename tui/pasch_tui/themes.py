@@ -1,5 +1,6 @@
 """The style of each tone. `terminal` uses the terminal's own 16 colours; the rest are Textual's."""
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -25,9 +26,11 @@ _TONES = {
     "key": ("bold", "cyan", "text-primary"),
     "contest": ("", "cyan", "text-primary"),
     "chapter": ("bold", "magenta", "text-accent"),
+    "qr": ("", "bright_white on black", ""),
 }
 _CODES = {"bold": 1, "dim": 2, "italic": 3, "underline": 4, "reverse": 7, "strike": 9}
 _CODES |= {"red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+_CODES |= {"bright_white": 97, "on black": 40}
 
 
 def theme_names() -> list[str]:
@@ -66,7 +69,8 @@ def codes_around(tones: str, theme: str, colour: bool, system: str) -> tuple[str
     """What a terminal is sent before and after text of these tones."""
     if theme == TERMINAL:
         # The first frame does not wait for Rich's styles to load.
-        codes = ";".join(str(_CODES[word]) for word in _description(tones, theme, colour).split())
+        words = re.findall(r"(?:on )?\w+", _description(tones, theme, colour))
+        codes = ";".join(str(_CODES[word]) for word in words)
         return (f"\x1b[{codes}m", "\x1b[0m") if codes else ("", "")
 
     from rich.color import ColorSystem

@@ -1,7 +1,7 @@
 """What a feature can add to a game. A subclass sets and overrides only what it needs."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pasch_rules.core.character import Character
 from pasch_rules.core.event import Event
@@ -40,6 +40,18 @@ class Thing(NamedTuple):
     may_take_a_side: bool = False
 
 
+class Move(NamedTuple):
+    """What a player may do from their seat. It is offered only while its line would be played."""
+
+    kind: Literal["roll", "spend"]
+    # With the commands' English names. Real dice are added if the command takes them.
+    line: str
+    # Without one, the command's preview is shown.
+    label: str = ""
+    # What tells it from the same line at another time, such as the roll that it is about.
+    occasion: str = ""
+
+
 class Feature:
     commands: Sequence[CommandRecord[Any, Outcome]] = ()
     events: Sequence[type[Event]] = ()
@@ -56,6 +68,10 @@ class Feature:
         """What follows from a command's events and the table as they left it."""
         return ()
 
+    def after_command(self, name: str, table: Table, events: Sequence[Event]) -> Sequence[Event]:
+        """The same, where it matters which command it was."""
+        return ()
+
     def warnings(
         self, game: Rulebook, before: Table, after: Table, events: Sequence[Event]
     ) -> Sequence[str]:
@@ -63,6 +79,10 @@ class Feature:
         return ()
 
     def questions(self, table: Table) -> Sequence[Question]:
+        return ()
+
+    def moves(self, game: Rulebook, table: Table, hero: Character) -> Sequence[Move]:
+        """What this hero's player is offered besides answers. No secret may change it."""
         return ()
 
     def settle(self, table: Table) -> Sequence[Event]:

@@ -67,6 +67,10 @@ class Game(Rulebook):
         """What Enter does on an empty prompt."""
         if question := self.question(table):
             return question.default
+        return self.planned_step(table)
+
+    def planned_step(self, table: Table) -> Step | None:
+        """The same, were no question open."""
         steps = [step for feature in self.features if (step := feature.next_step(table))]
         # One that plays a line goes before mere advice.
         return min(steps, key=lambda step: not step.line, default=None)

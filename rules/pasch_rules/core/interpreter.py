@@ -157,7 +157,10 @@ def concluded(parsed: ParsedCommand, own: Sequence[Event]) -> Decision:
     game, before = parsed.context.game, parsed.context.table
     events, table = list(own), applied(before, own)
     for feature in game.features:
-        following = feature.aftermath(game, table, own)
+        following = [
+            *feature.aftermath(game, table, own),
+            *feature.after_command(parsed.command.name, table, own),
+        ]
         events += following
         table = applied(table, following)
     warnings = [text for f in game.features for text in f.warnings(game, before, table, own)]

@@ -87,11 +87,28 @@ class ToClipboard(Frozen, frozen=True):
     text: str
 
 
+class Invite(Frozen, frozen=True):
+    lan: bool = False
+    port: int | None = None
+
+
+class EndInvitation(Frozen, frozen=True):
+    pass
+
+
+class NewLink(Frozen, frozen=True):
+    """For a hero, or else for those who watch."""
+
+    who: int | None
+
+
 class Quit(Frozen, frozen=True):
     pass
 
 
-ScreenRequest = Prefill | Slow | Replay | Theme | ToClipboard | Quit
+ScreenRequest = (
+    Prefill | Slow | Replay | Theme | ToClipboard | Invite | EndInvitation | NewLink | Quit
+)
 Request = (
     Undo | Redo | Mend | Show | Stats | Import | Export | CopyRecap | NothingToDo | ScreenRequest
 )

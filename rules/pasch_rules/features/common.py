@@ -13,6 +13,7 @@ from pasch_rules.features.people.feature import People
 from pasch_rules.features.pins.feature import Pins
 from pasch_rules.features.rolls.feature import Rolls
 from pasch_rules.features.roster.feature import Roster
+from pasch_rules.features.seats.feature import Seats
 from pasch_rules.features.session.feature import SessionCommands
 from pasch_rules.features.sheets.feature import Sheets
 from pasch_rules.features.turns.feature import Turns
@@ -32,5 +33,6 @@ COMMON: tuple[Feature, ...] = (
     Pins(),
     HouseRules(),
     Mends(),
+    Seats(),
     SessionCommands(),
 )

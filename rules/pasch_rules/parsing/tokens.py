@@ -44,8 +44,13 @@ def unquote(text: str) -> str:
 def quote(name: str, also: str = "") -> str:
     """A name as it must be typed. `also` holds further characters that need the quotes."""
     if set(name) & set(':,="' + also) or KEYWORDS & set(name.casefold().split()):
-        return '"' + name.replace('"', '""') + '"'
+        return literal(name)
     return name
+
+
+def literal(name: str) -> str:
+    """In quotes, so that no word of it is read as anything but the name."""
+    return '"' + name.replace('"', '""') + '"'
 
 
 def without_faces(line: str) -> str:

@@ -3,17 +3,29 @@
 from collections import deque
 from collections.abc import Iterable
 from functools import partial
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 
 from pasch_rules import Refused
 from pasch_rules.core.carry import Carried
-from pasch_rules.core.requests import Prefill, Quit, Replay, ScreenRequest, Slow, Theme, ToClipboard
+from pasch_rules.core.requests import (
+    EndInvitation,
+    Invite,
+    NewLink,
+    Prefill,
+    Quit,
+    Replay,
+    ScreenRequest,
+    Slow,
+    Theme,
+    ToClipboard,
+)
 from pasch_rules.features.rolls.feature import DICE_RULE
 from pasch_rules.language import _, ngettext, spoken
 from pasch_rules.prompt.shorthand import spelled_out
 from pasch_sessions.reply import Reply
 from pasch_sessions.scripts import is_command
 from pasch_sessions.session import Session
+from pasch_sessions.staleness import Seen, answered_since
 from pasch_tui.draw.boxes import MARGIN, Panel
 from pasch_tui.draw.lines import Frame, Line, indented
 from pasch_tui.screens import menus
@@ -27,6 +39,9 @@ from pasch_tui.widgets.pasting import is_roster, pasted_lines
 from pasch_tui.widgets.playing import Playing, Submitted
 from pasch_tui.widgets.prompt import Prompt
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
+
+if TYPE_CHECKING:
+    from pasch_tui.web.invitation import Invitation
 
 
 class TableScreen(Screen):
@@ -46,6 +61,7 @@ class TableScreen(Screen):
         self.playing = Playing(session, stack.jobs, self._show, self._refused_late)
         self.missing = False
         self._advice: Advice | None = None
+        self.invitation: Invitation | None = None
         if len(log) == 1 and isinstance(log[1].events[0], Carried):
             self.play("last")
 
@@ -97,6 +113,11 @@ class TableScreen(Screen):
                 menus.choose_theme(self.stack, request.name)
             case ToClipboard():
                 self.stack.clipboard = request.text
+            case Invite() | EndInvitation() | NewLink():
+                from pasch_tui.web.invitation import Invitation
+
+                self.invitation = self.invitation or Invitation(self.stack, self.session.file)
+                self.pager = self.invitation.carry_out(request)
             case _:
                 assert_never(request)
 
@@ -213,6 +234,7 @@ class TableScreen(Screen):
 
     def tick(self) -> bool:
         session_file, was_missing = self.session.file, self.missing
+        seen = Seen.of(session_file.log)
         try:
             moved, self.missing = session_file.follow(), session_file.missing
         except Refused:
@@ -220,6 +242,10 @@ class TableScreen(Screen):
             raise
         if self.missing and not was_missing:
             self.stack.say(_("The file is gone. The next entry writes all of it back."), "bad")
+        if moved and (answered := answered_since(session_file.log, seen)):
+            self.stack.say(answered, "note")
+        if self.invitation:
+            self.invitation.check()
         return moved or self.missing != was_missing
 
     def _state(self) -> tuple[str, str]:
@@ -263,4 +289,7 @@ class TableScreen(Screen):
 
 def open_table(stack: ScreenStack, session: Session, suggestions: Iterable[str] = ()) -> None:
     """In place of all that is open."""
+    for screen in stack.screens:
+        if isinstance(screen, TableScreen) and screen.invitation:
+            screen.invitation.stop()
     stack.screens = [TableScreen(stack, session, suggestions)]

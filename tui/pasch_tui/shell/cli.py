@@ -5,17 +5,18 @@ import click
 from pasch_rules.language import _
 from pasch_tui.shell import options, screens
 
-_SCREENS = (screens.play, screens.demo, screens.replay, screens.watch)
+_SCREENS = (screens.play, screens.demo, screens.replay, screens.watch, screens.seat)
 
 
 class _Commands(click.Group):
     """Loads the commands that have no screen only when one of them may be meant."""
 
     def _add_the_rest(self) -> None:
-        from pasch_tui.shell import dice, records, scripts
+        from pasch_tui.shell import dice, records, scripts, serving
 
         for command in (
             scripts.run,
+            serving.serve,
             *(records.show, records.export, records.list_, records.stats, records.repair),
             *(records.rename, records.delete),
             *(dice.roll, dice.odds),

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 
 from pasch_rules.display.elements import Element
-from pasch_tui.draw.lines import in_ascii, plain
+from pasch_tui.draw.lines import Line, in_ascii, plain
 from pasch_tui.draw.pages import page_lines
 from pasch_tui.shell.options import settings
 
@@ -20,10 +20,13 @@ def print_json(data: object) -> None:
 
 def print_page(page: Iterable[Element]) -> None:
     terminal = sys.stdout.isatty()
-    lines = page_lines(page, shutil.get_terminal_size().columns if terminal else _UNWRAPPED)
+    print_lines(page_lines(page, shutil.get_terminal_size().columns if terminal else _UNWRAPPED))
+
+
+def print_lines(lines: list[Line]) -> None:
     if settings().ascii or "utf" not in sys.stdout.encoding.lower():
         lines = [in_ascii(line) for line in lines]
-    if terminal and not os.environ.get("NO_COLOR"):
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         from rich.console import Console
         from rich.text import Text
 

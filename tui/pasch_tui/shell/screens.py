@@ -130,3 +130,15 @@ def watch(session: str) -> None:
         return watch_screen(stack, session)
 
     _show(first)
+
+
+@options.command("seat", _("One hero's seat, for their player."), "pasch seat Turm Leila")
+@options.session
+@click.argument("hero")
+def seat(session: str, hero: str) -> None:
+    def first(stack: ScreenStack) -> Screen:
+        from pasch_tui.screens.seat import seat_screen
+
+        return seat_screen(stack, session, hero)
+
+    _show(first)

@@ -7,6 +7,7 @@ from pasch_rules.core.game import Game
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json
+from pasch_rules.features.asks.feature import Asks
 from pasch_rules.features.chapters.events import Chapter
 from pasch_rules.features.common import COMMON
 from pasch_rules.features.contests.events import Ended
@@ -109,4 +110,10 @@ class Bnb(Game):
         return super().trait_label(character, trait_id, rank)
 
 
-GAME = Bnb(BnbPools(), BoxTracks(dealers), contests.BnbContests(contests.exchange_odds), *COMMON)
+GAME = Bnb(
+    BnbPools(),
+    BoxTracks(dealers),
+    Asks([checks.check], contests.exchange),
+    contests.BnbContests(contests.exchange_odds),
+    *COMMON,
+)

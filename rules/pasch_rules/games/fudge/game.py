@@ -2,6 +2,7 @@ from pasch_rules.core.character import Character
 from pasch_rules.core.feature import Feature, Outlook
 from pasch_rules.core.game import Game
 from pasch_rules.core.table import Table
+from pasch_rules.features.asks.feature import Asks
 from pasch_rules.features.common import COMMON
 from pasch_rules.features.contests.feature import Contests
 from pasch_rules.games.fudge import contests
@@ -48,4 +49,11 @@ class Fudge(Game):
         return [] if BeingBuilt.of(table).who == character.id else build_warnings(character)
 
 
-GAME = Fudge(FudgeDice(), TraitTracks(), Contests(contest_odds), *COMMON, HeroBuilding())
+GAME = Fudge(
+    FudgeDice(),
+    TraitTracks(),
+    Asks([check], contests.exchange, N_("ask leila wits 2")),
+    Contests(contest_odds),
+    *COMMON,
+    HeroBuilding(),
+)

@@ -7,13 +7,14 @@ from pasch_rules.core.game import Game
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json, Question
+from pasch_rules.features.asks.feature import Asks
 from pasch_rules.features.chapters.events import Chapter
 from pasch_rules.features.common import COMMON
 from pasch_rules.features.contests.margins import LastExchange, dealers
 from pasch_rules.features.counters.events import Counted
 from pasch_rules.features.tracks.boxes import BOXES, BoxTracks
 from pasch_rules.games.wotg import checks, choices, house, river
-from pasch_rules.games.wotg.contests import WotgContests, exchange_odds
+from pasch_rules.games.wotg.contests import WotgContests, exchange, exchange_odds
 from pasch_rules.games.wotg.events import Opened, Settled
 from pasch_rules.games.wotg.hands import Open, Rivers, open_roll, river_of
 from pasch_rules.games.wotg.sets import one_by_one
@@ -96,4 +97,10 @@ class Wotg(Game):
         return warnings(character)
 
 
-GAME = Wotg(WotgSets(), BoxTracks(dealers), WotgContests(exchange_odds), *COMMON)
+GAME = Wotg(
+    WotgSets(),
+    BoxTracks(dealers),
+    Asks([checks.check], exchange, N_("ask leila melee 20")),
+    WotgContests(exchange_odds),
+    *COMMON,
+)

@@ -1,0 +1,1 @@
+"""Rolls that the GM asks of the heroes' players."""

@@ -1,0 +1,242 @@
+"""What a player is offered, and what comes of taking it."""
+
+import pytest
+
+from pasch_rules import Refused
+from pasch_sessions import Session, campaign
+from pasch_sessions.log_view import LogView
+from pasch_sessions.seats.acts import Act, BadInput, OfferGone, Unavailable
+from pasch_sessions.seats.table import SeatedTable
+from pasch_sessions.storage.session_file import SessionFile
+from tests.support import GAMES, GM
+
+ASK = {"fudge": "wits 2", "bnb": "climbing", "wotg": "melee 20"}
+
+
+class Seat:
+    def __init__(self, gm, name):
+        self.table = SeatedTable(SessionFile.open(gm.path))
+        self.hero = self.table.hero_called(name).id
+
+    @property
+    def view(self):
+        self.table.follow()
+        return self.table.seat_view(self.hero)
+
+    def offers(self, kind):
+        return [offer for offer in self.view.offers if offer.kind == kind]
+
+    def labels(self, kind):
+        return [offer.label for offer in self.offers(kind)]
+
+    def do(self, kind, label="", **more):
+        offer = next(offer for offer in self.offers(kind) if label in offer.label)
+        self.table.act(self.hero, Act(offer.id, **more))
+
+
+def seated(game="fudge", *lines):
+    gm = GM.with_samples(game)
+    gm(*lines)
+    return gm, Seat(gm, "Leila"), Seat(gm, "Hans")
+
+
+def last_rows(gm):
+    gm.session.show()
+    view = LogView(gm.session.log)
+    return [row.sentence() for row in view.entry_view(view.story()[-1]).rows]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_asked_player_rolls_for_their_own_hero(game):
+    gm, leila, hans = seated(game, f"ask party {ASK[game]}")
+    assert gm.table["asked"] == gm.session.show(players=True)["asked"] == ["Leila", "Hans"]
+    assert hans.view.question.startswith("Hans")
+    example = hans.offers("roll")[0].example
+    hans.do("roll", faces=example)
+    assert gm.roll["faces"] == [int(face) for face in example.split()]
+    assert gm.table["asked"] == ["Leila"] and not hans.offers("roll")
+    assert gm.session.log.entries[-1].actor == hans.hero
+    assert "player, real dice" in last_rows(gm)[0]
+    gm("undo")
+    assert gm.table["asked"] == ["Leila", "Hans"]
+    leila.do("roll")
+    assert last_rows(gm)[0].startswith("Leila") and last_rows(gm)[0].endswith("player")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_gms_check_settles_an_ask_unless_it_is_secret(game):
+    gm, leila, _hans = seated(game, f"ask leila, hans {ASK[game]}")
+    gm(f"secret check leila {ASK[game]}", "roll 1d6", "contest leila vs wolf", "end")
+    assert gm.table["asked"] == ["Leila", "Hans"]
+    gm(f"check leila {ASK[game]}")
+    assert gm.table["asked"] == ["Hans"] and not leila.offers("roll")
+    gm("ask off")
+    assert gm.table["asked"] == []
+    assert "Nobody" in gm.refused("ask off")
+
+
+def test_an_ask_is_refused_as_its_check_would_be():
+    gm, _leila, _hans = seated("fudge", "absent hans")
+    assert "no hero" in gm.refused("ask wolf 2")
+    assert "absent" in gm.refused("ask hans wits 2")
+    assert "flying" in gm.refused("ask leila flying 2")
+    assert "does not belong" in gm.refused("ask leila wits 2 = +1")
+
+
+def test_asking_uses_up_no_seeded_dice():
+    asked, plain = GM.with_samples("fudge"), GM.with_samples("fudge")
+    assert asked("ask leila wits 3", "answer")["roll"] == plain("check leila wits 3")["roll"]
+
+
+def test_a_player_places_their_own_damage_and_nobody_elses():
+    gm, leila, hans = seated("fudge", "hurt leila, hans 2")
+    assert hans.view.question == "Hans takes 2 points. Which trait?"
+    taken = hans.offers("answer")[0]
+    with pytest.raises(OfferGone):
+        leila.table.act(leila.hero, Act(taken.id))
+    hans.do("answer", "Wits")
+    assert (gm["Leila"]["damage"], gm["Hans"]["damage"]) == (0, 1)
+    with pytest.raises(OfferGone):
+        hans.table.act(hans.hero, Act(taken.id))
+
+
+def test_an_old_offer_does_not_answer_the_same_question_asked_anew():
+    gm, leila, _hans = seated("fudge", "hurt leila 1")
+    old = leila.offers("answer")[0]
+    gm("note meanwhile")
+    assert leila.offers("answer")[0] == old
+    gm("1", "heal leila 1", "hurt leila 1")
+    with pytest.raises(OfferGone):
+        leila.table.act(leila.hero, Act(old.id))
+
+
+def test_damage_from_a_secret_exchange_stays_with_the_gm():
+    gm, leila, _hans = seated("fudge", "hide wolf", "ask leila wits 2", "contest leila vs wolf")
+    before = leila.view
+    gm("exchange = 0, +2")
+    assert gm.table["pending"] == "damage"
+    assert leila.view == before
+
+
+def test_a_roll_waits_for_anothers_open_roll_and_settles_nothing():
+    gm, leila, hans = seated("wotg", "ask party melee 20")
+    waiting = hans.offers("roll")[0]
+    leila.do("roll", faces="9 9 5 2")
+    assert not hans.offers("roll") and "open roll" in hans.view.waiting
+    with pytest.raises(OfferGone):
+        hans.table.act(hans.hero, Act(waiting.id))
+    hans.do("dice", text="1d6")
+    hans.do("say", text="Hurry")
+    hans.do("spend", "Might")
+    assert gm.table["pending"] == "roll"
+    leila.do("answer", "keep")
+    hans.table.act(hans.hero, Act(waiting.id))
+    assert gm.table["asked"] == []
+
+
+def test_the_players_roll_an_asked_exchange_and_enter_asks_for_the_next():
+    gm, leila, hans = seated("fudge", "contest leila, hans vs wolf", "ask exchange")
+    leila.do("roll", faces="+ + + +")
+    assert gm.table["asked"] == ["Hans"] and gm.roll is None
+    with pytest.raises(BadInput, match="4 dice"):
+        hans.do("roll", faces="+ +")
+    hans.do("roll", faces="-, -, 0, 0")
+    assert gm.roll["faces"][:8] == [1, 1, 1, 1, -1, -1, 0, 0]
+    gm("end")
+    assert gm.session.game.next_step(gm.session.table) is None
+
+
+def test_the_gm_need_not_wait_for_an_asked_exchange():
+    gm, leila, _hans = seated("bnb", "contest leila, hans vs wolf", "ask exchange")
+    leila.do("roll", faces="1")
+    assert "were not used" in gm("exchange")["warnings"][0]
+    gm("undo")
+    step = gm.session.game.next_step(gm.session.table)
+    assert "Hans" in step.label
+    assert "= 1" in gm(step.line)["log"][0] and gm.table["asked"] == []
+    assert gm.session.game.next_step(gm.session.table).line == "ask exchange"
+
+
+def test_a_spend_is_offered_while_there_is_something_to_spend():
+    gm, leila, hans = seated("fudge", "counter Hero, points", "give leila 1 hero")
+    assert (leila.labels("spend"), hans.labels("spend")) == (["Spend 1: Hero, points (1)"], [])
+    leila.do("spend")
+    assert gm["Leila"]["counters"]["Hero, points"] == 0 and not leila.offers("spend")
+
+
+@pytest.mark.parametrize(
+    "text", ["undo", "secret roll 1d6", "1d6\nundo", "export md x.md", "1", "done", "\x1b[2Jhi"]
+)
+def test_a_players_text_is_never_a_command(text, tmp_path):
+    gm, leila, _hans = seated("fudge", "hurt leila 1")
+    before = gm.table
+    leila.do("say", text=text)
+    assert last_rows(gm)[0].startswith("Leila says: ") and last_rows(gm)[0].isprintable()
+    for kind, field in (("dice", "text"), ("answer", "text"), ("answer", "faces")):
+        try:
+            leila.do(kind, **{field: text})
+        except BadInput:
+            continue
+        assert last_rows(gm)[0].startswith("1d6: Leila · undo")
+    assert [gm.table[key] for key in ("characters", "pending")] == [before["characters"], "damage"]
+    assert not (tmp_path / "x.md").exists()
+
+
+def test_faces_cannot_name_another_roller():
+    _gm, leila, _hans = seated("fudge", "secret foe Witch: Hex +1", "ask leila wits 2")
+    with pytest.raises(BadInput) as refusal:
+        leila.do("roll", faces="wi: +1")
+    assert "Witch" not in str(refusal.value)
+
+
+def test_a_key_plays_once_also_after_a_restart_an_undo_and_an_evening():
+    gm, leila, hans = seated()
+    act = Act(leila.offers("say")[0].id, "one", text="Hello")
+    leila.table.act(leila.hero, act)
+    gm.session.show()
+    gm("undo")
+    Seat(gm, "Leila").table.act(leila.hero, act)
+    assert gm.table["entries"] == 5
+    hans.do("say", key="one", text="Hello")
+    assert gm.table["entries"] == 6
+    following = campaign.next_evening(gm.session.file, gm.path.with_name("next.json"))
+    following.save()
+    assert leila.table.move_on()
+    leila.table.act(leila.hero, act)
+    leila.do("say", text="Good evening")
+    assert (gm.table["entries"], Session.open(following.path).show()["entries"]) == (6, 2)
+
+
+def test_a_file_in_trouble_is_not_named_and_not_written_back():
+    gm, leila, _hans = seated()
+    act = Act(leila.offers("say")[0].id, text="Hello")
+    for spoil in (gm.path.unlink, lambda: gm.path.write_text("{")):
+        spoil()
+        with pytest.raises(Unavailable, match=r"^The table cannot take that now\. Tell the GM\.$"):
+            leila.table.act(leila.hero, act)
+        assert not gm.path.exists() or gm.path.read_text() == "{"
+
+
+def test_a_players_act_leaves_the_gms_enter_and_digit_alone():
+    gm, leila, hans = seated("wotg", "ask leila melee 20", "contest hans vs wolf")
+    leila.do("roll", faces="9952")
+    assert gm.session.submit("exchange = 9952, 1234", answers=True).result["entry"]
+    gm("give hans good_joss", "exchange = 9952, 1234")
+    hans.do("spend", "good Joss")
+    leila.do("dice", text="2d6")
+    assert gm.session.submit("done", answers=True).result["entry"]
+
+
+def test_the_gm_is_told_who_answered_first():
+    gm, leila, _hans = seated("fudge", "hurt leila, wolf 1")
+    leila.do("answer")
+    with pytest.raises(Refused, match="The player of Leila has answered"):
+        gm.session.submit("damage 1", answers=True)
+    assert gm["Wolf"]["damage"] == 0
+
+
+def test_a_typed_digit_does_not_answer_a_question_that_a_player_has_just_opened():
+    gm, leila, _hans = seated("wotg", "ask leila melee 20")
+    leila.do("roll", faces="9952")
+    with pytest.raises(Refused, match="meanwhile"):
+        gm("1")

@@ -1,0 +1,1 @@
+"""The players' server and their page."""
