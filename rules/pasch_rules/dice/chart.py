@@ -5,7 +5,7 @@ from itertools import accumulate
 from pasch_rules.dice.bounds import bounds
 from pasch_rules.dice.odds import Chances, Spread, fraction, margin, spread_of, uncertain
 from pasch_rules.dice.tree import Condition, Dice, Term, Tree, summands, terms
-from pasch_rules.dice.wording import meaning
+from pasch_rules.dice.wording import meaning, warning
 from pasch_rules.display.elements import Answer, Bar, Element, Json
 from pasch_rules.language import _
 from pasch_rules.text import decimal, dotted, percent
@@ -60,6 +60,8 @@ def roll_odds(dice: Dice) -> Answer:
         data["success"] = _chance(spread, dice.test, range(lowest, highest + 1))
         brief = dotted(percent(data["success"]), brief)
     page: list[Element] = [dotted(meaning(dice), brief), *_bars(spread, at_least)]
+    if text := warning(dice.tree):
+        page.insert(0, text)
     return Answer(dice.text, page, data | exactness(spread.samples), brief)
 
 

@@ -13,7 +13,8 @@ from collections.abc import Sequence
 
 from pasch_rules.dice.bounds import bounds, checked_number
 from pasch_rules.dice.modifiers import condition, read_term
-from pasch_rules.dice.tokens import Token, plain_sign
+from pasch_rules.dice.prose.advice import unclear
+from pasch_rules.dice.tokens import Token, plain_sign, spelled
 from pasch_rules.dice.tree import (
     MOST_BRACKETS,
     OPERATORS,
@@ -53,7 +54,7 @@ class Grammar:
         return self.peek(-1)
 
     def written(self, start: int = 0, stop: int | None = None) -> str:
-        return "".join(token.text for token in self.tokens[start:stop])
+        return spelled(self.tokens[start:stop])
 
     def roll(self) -> Dice:
         tree = self.chain()
@@ -122,7 +123,8 @@ class Grammar:
         target = checked_number(self.written(self.at + 1, self.at + ahead + 1))
         earlier = [leaf for leaf in self.read if isinstance(leaf, Term)]
         leads = all(other.count for other in earlier) if earlier else not self.read
-        if not (leads and _shows(term, target)):
+        # After !, some rollers read a comparison as the faces that explode.
+        if term.explode or not (leads and _shows(term, target)):
             return term
         is_one_die = not earlier and term.kept(term.most_dice) == 1
         before, self.at = self.at, self.at + ahead + 1
@@ -136,13 +138,11 @@ class Grammar:
         sign, left = self.take().text, self.written(0, stop)
         target = self.chain()
         if terms(target):
-            right = self.written(stop + 1)
+            spelling = f"({left}-({self.written(stop + 1)})){sign}0"
             raise Refused(
-                _(
-                    "A total is tested against a number. Write {spelling}.",
-                    spelling=f"({left}-({right})){sign}0",
-                )
+                _("A total is tested against a number. Write {spelling}.", spelling=spelling)
             )
+        self._must_be_one_target(stop)
         number = checked_number(str(bounds(target)[0]))
         if self.tokens[stop - 1].kind == "dice" and isinstance(last, Term) and _shows(last, number):
             asked = f"{sign}{number}"
@@ -152,6 +152,15 @@ class Grammar:
                 # Without the brackets, the text could read back as counting.
                 left = f"({left})"
         return Dice(f"{left}{sign}{number}", tree, test=condition(sign, number))
+
+    def _must_be_one_target(self, stop: int) -> None:
+        """In `2d6>=7 +1`, the 1 is as likely meant for the dice as for the 7."""
+        for place in range(stop + 2, self.at - 1):
+            before, token, after = self.tokens[place - 1 : place + 2]
+            if token.text in ("+", "-") and token.start - before.end > after.start - token.end:
+                test, bonus = self.written(stop, place), self.written(place)
+                left = self.written(0, stop)
+                raise unclear(bonus, left + bonus + test, left + test + bonus)
 
     def _counting(self, stop: int, asked: str) -> str:
         """The roll so far, spelled so that each of its terms counts dice."""

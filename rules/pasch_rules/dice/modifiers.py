@@ -39,7 +39,22 @@ def read_term(text: str) -> Term:
             term = _rerolled(term, die[0], modifier)
         else:
             term = replace(term, count=_condition_of(modifier))
+    _must_not_mark_criticals(term, text)
     return term
+
+
+def _must_not_mark_criticals(term: Term, text: str) -> None:
+    """To Roll20, the cs>19 of one d20 only colours the result."""
+    count, is_one_d20 = term.count, term.sides == 20 and term.kept(term.number) == 1
+    if is_one_d20 and count and count.sign in (">", "==") and count.number > 15:
+        dice = text[: text.lower().index("cs")]
+        raise Refused(
+            _(
+                "Criticals are not marked. Write {dice}, or {dice}cs>={n} to count dice.",
+                dice=dice,
+                n=count.number,
+            )
+        )
 
 
 def _bare(count: str, kind: str) -> Term:
@@ -97,13 +112,14 @@ def _rerolled(term: Term, die: str, modifier: str) -> Term:
     when, until_gone = _condition_of(modifier), modifier.startswith("rr")
     if when.sign in ("<", ">"):
         start = f"{die}{modifier[:2]}{when.sign}="
+        without = start + str(when.number + (1 if when.sign == ">" else -1))
         raise Refused(
             _(
                 "Rollers disagree on whether {text} takes in {n}. Write {without} or {with_it}.",
                 text=cited(modifier),
                 n=when.number,
-                without=f"{start}{when.number + (1 if when.sign == '>' else -1)}",
-                with_it=f"{start}{when.number}",
+                without=without,
+                with_it=start + str(when.number),
             )
         )
     faces = faces_of(term.sides)
@@ -114,7 +130,7 @@ def _rerolled(term: Term, die: str, modifier: str) -> Term:
             _(
                 "{text} would reroll every face for ever. To reroll once, write {spelling}.",
                 text=cited(modifier),
-                spelling=f"{die}ro{modifier[2:]}",
+                spelling=die + "ro" + modifier[2:],
             )
         )
     return replace(term, reroll=when, until_gone=until_gone)

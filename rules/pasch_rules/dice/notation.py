@@ -1,18 +1,23 @@
 """Dice as people write them. A line is read as it was meant, or refused with a spelling."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
+from itertools import takewhile
 
-from pasch_rules.dice.advice import no_dice, unclear
 from pasch_rules.dice.bounds import checked_number, must_be_within_limits
 from pasch_rules.dice.grammar import Grammar
-from pasch_rules.dice.labels import Labelled
-from pasch_rules.dice.tree import Dice, Tree, terms
+from pasch_rules.dice.prose.advice import is_a_name, no_dice, unclear
+from pasch_rules.dice.prose.labels import Labelled
+from pasch_rules.dice.prose.respelling import respelled
+from pasch_rules.dice.tokens import spelled, tokenize
+from pasch_rules.dice.tree import Dice
 from pasch_rules.language import _
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited
 
 _REPEATS = r"(?i)([0-9]+)(\s*)(x|×|mal\b|times\b)(\s*)(?=\S)"
+_IN_A_NUMBER = ("dice", "number", "operator", "open", "close")
 _EQUALS = r'"(?:[^"]|"")*"|#|(?<![<>])='
 _FACES = r"(?i)=(?:\s*(?:total|summe))?[-+−–0-9,\s]*$"
 
@@ -20,10 +25,27 @@ _FACES = r"(?i)=(?:\s*(?:total|summe))?[-+−–0-9,\s]*$"
 @lru_cache(maxsize=64)
 def read_roll(line: str) -> tuple[Dice, str]:
     """The dice of a free roll, and its label."""
-    line = line.strip()
+    try:
+        return _read(line.strip())
+    except Refused as refusal:
+        raise _with_a_spelling(line.strip()) or refusal from None
+
+
+def _with_a_spelling(line: str) -> Refused | None:
+    match respelled(line):
+        case part, spelling:
+            with suppress(Refused):
+                _read(spelling)
+                return Refused(
+                    _("Cannot read {text}. Write {spelling}.", text=cited(part), spelling=spelling)
+                )
+    return None
+
+
+def _read(line: str) -> tuple[Dice, str]:
     repeats = re.match(_REPEATS, line)
     labelled = Labelled(line[repeats.end() :] if repeats else line)
-    start = "".join(token.text for token in labelled.tokens[:2])
+    start = spelled(labelled.tokens[:2])
     if signed := re.match(r"(?i)([-+])([dw](?:[0-9]+|%))", start):
         # To Dice Maiden, this is advantage or disadvantage.
         sign, die = signed.groups()
@@ -79,12 +101,11 @@ def read_dice(text: str) -> Dice:
     return dice
 
 
-def warning(tree: Tree) -> str:
-    """About dice that are rolled as written, though something else may have been meant."""
-    for term in terms(tree):
-        if term.sides in (66, 666):
-            return _(
-                "That is a die with {n} sides. For six-sided dice read as digits, write d{n}.",
-                n=term.sides,
-            )
-    return ""
+def leading_dice(text: str) -> tuple[Dice, int] | None:
+    """The dice before a name, as in `1d4+1 Wolves`, and where the name starts."""
+    tokens = tokenize(text)
+    roll = list(takewhile(lambda token: token.kind in _IN_A_NUMBER, tokens))
+    if not any(token.kind == "dice" and not is_a_name(token) for token in roll):
+        return None
+    rest = re.compile(r"(?i)(?:\s*[x×])?\s+(?=[^\s:])").match(text, roll[-1].end)
+    return (read_dice(text[: roll[-1].end]), rest.end()) if rest else None

@@ -1,13 +1,15 @@
 """Cuts dice notation into tokens. The patterns compile at first use, to keep the start quick."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pasch_rules.text import plain_minus
 
 DIE = r"(?P<count>[0-9]*)[dw](?P<sides>[0-9]+|f|%)"
 _CONDITION = r"(?:\s*(?:[<>]=?|[≤≥])\s*)?-?[0-9]+"
-_KEEP = r"(?:k[hl]?|d[hl])(?:[0-9]+|(?![a-z])|(?=cs|r[or]))"
+# To Avrae, k>3 keeps the faces above 3.
+_KEEP = r"(?!k[<>][0-9])(?:k[hl]?|d[hl])(?:[0-9]+|(?![a-z])|(?=cs|r[or]))"
 MODIFIER = rf"{_KEEP}|d[0-9]+|!|(?:ro|rr|cs){_CONDITION}"
 _TOKEN = rf"""(?ix)
     (?P<quoted>"(?:[^"]|"")*"|[„“][^„“”]*[“”])
@@ -18,8 +20,8 @@ _TOKEN = rf"""(?ix)
   | (?P<number>[0-9]+)
   | (?P<arrow>-+>)
   | (?P<comparison>[<>]=?|[≤≥])
-  | (?P<operator>[-+*/×÷＋] | [—‐‑－](?=[0-9])
-      | (?:x|plus|minus|times|mal)(?=\s*(?:[0-9]|\([0-9dw]|[dw][0-9])))
+  | (?P<operator>[-+*/×÷＋∗] | ·(?=[0-9]) | [—‐‑－](?=[0-9])
+      | (?:x|plus|minus|times|mal|divided\ by|geteilt\ durch)(?=\s*(?:[0-9]|\([0-9dw]|[dw][0-9])))
   | (?P<open>\() | (?P<close>\))
   | (?P<word>[^\W\d]\w*)
   | (?P<other>\S)
@@ -27,22 +29,22 @@ _TOKEN = rf"""(?ix)
 _PLAIN = {
     **dict.fromkeys(("plus", "＋"), "+"),
     **dict.fromkeys(("minus", *"—‐‑－"), "-"),
-    **dict.fromkeys(("×", "x", "times", "mal"), "*"),
-    "÷": "/",
+    **dict.fromkeys(("×", "∗", "·", "x", "times", "mal"), "*"),
+    **dict.fromkeys(("÷", "divided by", "geteilt durch"), "/"),
 }
 
 # After a space a modifier needs its number: KL is an attribute, and d20 a second roll.
 _SPACED = rf"""(?ix)\s+(
     (?:(?:k[hl]?|d[hl])[0-9]+|d1|(?:ro|rr|cs){_CONDITION})(?:{MODIFIER})*(?!\w)
-  | (?:k[hl]?|d[hl])\s+[0-9]+(?!\s*\w)
+  | (?!(?-i:KL))(?:k[hl]?|d[hl])\s+[0-9]+(?!\s*\w)
   | !(?=\s*(?:$|[-+*/\#]))
 )"""
 _ONE_OF_TWO = r"\s+(kh|kl|KH)(?!\w)"
-_NUMBERS = (
+NUMBER_WORDS = (
     *("one|eins|einen", "two|zwei", "three|drei", "four|vier", "five|fünf"),
     *("six|sechs", "seven|sieben", "eight|acht", "nine|neun", "ten|zehn"),
 )
-_NUMBER = rf"(?:[0-9]+|{'|'.join(_NUMBERS)})\b(?!\s*(?:times|mal|x)\b)"
+_NUMBER = rf"(?:[0-9]+|{'|'.join(NUMBER_WORDS)})\b(?!\s*(?:times|mal|x)\b)"
 HIGHEST = r"highest|best|largest|(?:höchste|hoechste|beste|größte)[nrs]?"
 LOWEST = r"lowest|worst|smallest|(?:niedrigste|schlechteste|kleinste)[nrs]?"
 _IN_WORDS = rf"""(?ix),?\s+(?:(?P<keep>keep|behalte)|drop|streiche|ohne(?!\s+[0-9]))
@@ -79,6 +81,10 @@ def tokenize(line: str) -> list[Token]:
     return tokens
 
 
+def spelled(tokens: Iterable[Token]) -> str:
+    return "".join(token.text for token in tokens)
+
+
 def plain_sign(text: str) -> str:
     return text.replace("≥", ">=").replace("≤", "<=")
 
@@ -93,7 +99,7 @@ def _spaced_modifier(line: str, at: int, count: str) -> tuple[str, int] | None:
         return match[1], match.end()
     if match := re.compile(_IN_WORDS).match(line, at):
         number = (match["before"] or match["after"] or "1").lower()
-        for digit, words in enumerate(_NUMBERS, 1):
+        for digit, words in enumerate(NUMBER_WORDS, 1):
             if number in words.split("|"):
                 number = str(digit)
         if match["keep"]:

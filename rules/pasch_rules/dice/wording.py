@@ -28,6 +28,17 @@ def meaning(dice: Dice) -> str:
     )
 
 
+def warning(tree: Tree) -> str:
+    """About dice that are rolled as written, though something else may have been meant."""
+    for term in terms(tree):
+        if term.sides in (66, 666):
+            return _(
+                "That is a die with {n} sides. For six-sided dice read as digits, write d{n}.",
+                n=term.sides,
+            )
+    return ""
+
+
 def _marked(term: Term) -> str:
     words = [show_faces([face], term.sides) for face in term.faces]
     for place in term.exploded:

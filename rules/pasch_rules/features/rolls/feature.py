@@ -5,7 +5,7 @@ from pasch_rules.core.feature import Feature
 from pasch_rules.core.house import Rule
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
-from pasch_rules.dice.notation import warning
+from pasch_rules.dice.wording import warning
 from pasch_rules.display.elements import Json
 from pasch_rules.features.rolls.commands import roll
 from pasch_rules.features.rolls.events import Rolled

@@ -2,17 +2,17 @@
 
 import re
 
-from pasch_rules.dice.advice import must_be_a_label, no_dice, unclear, unreadable
 from pasch_rules.dice.modifiers import read_term
-from pasch_rules.dice.tokens import Token, tokenize
+from pasch_rules.dice.prose.advice import must_be_a_label, no_dice, unclear, unreadable
+from pasch_rules.dice.tokens import Token, spelled, tokenize
 from pasch_rules.dice.tree import Term
 from pasch_rules.language import _
 from pasch_rules.refusal import Refused
 
 _OPERANDS = ("dice", "number")
 _ADVANTAGE = r"""(?ix)
-    (?:\b(?!adv|dis|vorteil|nachteil)(?P<before>\w+)\s+)?\(?(?<![\w-])
-    (?P<word>adv(?:antage)?|vorteil|(?P<low>dis(?:adv(?:antage)?)?|nachteil))(?![\w-])\)?"""
+    (?:\b(?!adv|dis|vorteil|nachteil)(?P<before>\w+/?)\s+)?\(?(?<![\w-])
+    (?P<word>adv(?:antage)?|vorteil|(?P<low>dis(?:adv(?:antage)?)?|nachteil))(?![\w-])\.?\)?"""
 _IN_PROSE = ("no", "without", "an", "the", "take", "create", "ohne", "kein", "einen", "den")
 
 
@@ -77,11 +77,11 @@ class Labelled:
             return not self._label_brackets and (self._brackets > 0 or not self._words)
         if token.kind not in ("operator", "comparison"):
             return False
-        if not self._words:
-            self._must_be_times(place)
-            return True
         if not self._starts_operand[place + 1]:
-            return False
+            return not self._words
+        self._must_be_times(place)
+        if not self._words:
+            return True
         before, after = self._words[-1], self._typed[place + 1]
         joined = before.end == token.start and token.end == after.start
         is_range = before.kind == "number" and token.kind == "operator" and token.text != "+"
@@ -90,27 +90,33 @@ class Labelled:
         is_sign = token.text == "-" and token.end == after.start
         if self._label_brackets or (is_sign and joined) or (is_range and not is_sign):
             label = self.line[self._words[0].start :]
-            roll = "".join(kept.text for kept in self.tokens)
+            roll = spelled(self.tokens)
             raise unclear(label, f"{roll}{token.text}{after.text}", f"{roll} # {label}")
         return True
 
     def _must_be_times(self, place: int) -> None:
         """To other rollers, the x of 3d6x6 explodes and that of 4d6kh3 x6 repeats."""
-        dice, token = self.tokens[-1], self._typed[place]
-        if dice.kind != "dice" or self.line[token.start : token.end].lower() != "x":
+        last, (token, number) = self.tokens[-1], self._typed[place : place + 2]
+        if self.line[token.start : token.end].lower() != "x" or number.kind != "number":
             return
-        term, number = read_term(dice.text), self._typed[place + 1]
-        typed, product = self.line[dice.start : number.end], f"{dice.text}*{number.text}"
-        if dice.end == token.start and number.text == str(term.sides):
-            raise unclear(typed, product, f"{dice.text}!")
-        if (term.keep or term.drop) and number.kind == "number" and len(number.text) == 1:
-            raise unclear(typed, product, f"{number.text}x {dice.text}")
+        term = read_term(last.text) if last.kind == "dice" else None
+        typed, roll = self.line[token.start : number.end], spelled(self.tokens)
+        product = f"{roll if len(self.tokens) == 1 else f'({roll})'}*{number.text}"
+        if term and last.end == token.start and number.text == str(term.sides):
+            raise unclear(typed, f"{roll}*{number.text}", f"{roll}!")
+        is_a_check = term and (term.keep or term.drop or term.sides == 20)
+        is_apart = self._words or (last.kind == "number" and last.end < token.start)
+        if len(number.text) == 1 and (is_a_check or (is_apart and token.end == number.start)):
+            raise unclear(typed, product, f"{number.text}x {roll}")
 
     def _add_word(self, token: Token) -> None:
         attached = token.start == self.tokens[-1].end and token.kind != "quoted"
+        if attached and re.match(r"[:,]\s+[^\W\d]", self.line[token.start :]):
+            return
         if attached and not re.fullmatch(_ADVANTAGE, token.text):
             self._must_have_dice()
-            raise unreadable(self.line[token.start :].split()[0], self.tokens)
+            word = re.split(r"[\s+]|(?<=\w)-", self.line[token.start :])[0]
+            raise unreadable(word, self.tokens, self.line[token.start + len(word) :])
         self._label_brackets += {"open": 1, "close": -1}.get(token.kind, 0)
         self._label_brackets = max(self._label_brackets, 0)
         self._words.append(token)
@@ -147,12 +153,18 @@ class Labelled:
                     raise Refused(_("Give advantage or disadvantage once."))
                 self._advantage = match
                 before = (match["before"] or "with").lower()
-                start = match.start() if before in ("with", "mit", "at") else match.end("before")
+                start = (
+                    match.start()
+                    if before in ("with", "w/", "mit", "im", "at")
+                    else match.end("before")
+                )
                 text = text[:start] + " " * (match.end() - start) + text[match.end() :]
                 cut = range(words[0].start + start, words[0].start + match.end())
                 plain = [word for word in plain if word.start not in cut]
         if plain:
-            must_be_a_label(" " * words[0].start + bare, plain, self.tokens)
+            must_be_a_label(
+                " " * words[0].start + bare + self.line[words[-1].end :], plain, self.tokens
+            )
         self.labels.append(text.strip(", "))
 
     def _means_advantage(self, match: re.Match[str]) -> bool:
@@ -175,8 +187,9 @@ class Labelled:
         if len(twenties) != 1 or term != Term(1, 20, term.reroll, term.until_gone):
             kept = 1 if term.sides == 20 else term.number
             word = self._advantage["word"]
-            spelling = f"{kept + 1}{die}{keep}{kept}"
-            raise unclear(word, spelling, f'{token.text} "{word}"')
+            roll = spelled(self.tokens)
+            spelling = roll.replace(token.text, f"{kept + 1}{die}{keep}{kept}", 1)
+            raise unclear(word, spelling, f'{roll} "{word}"')
         self.tokens[twenties[0]] = token._replace(text=f"2{die}{keep}1")
 
 
