@@ -33,10 +33,11 @@ def must_be_a_label(line: str, words: Sequence[Token], dice: Sequence[Token]) ->
         raise _instead(repeats[0], [f"{number_in(repeats[0])}x {roll}"])
     for pattern, operator in ARITHMETIC:
         if match := re.fullmatch(pattern, text):
-            whole = roll if len(dice) == 1 or operator in "+-" else f"({roll})"
+            whole = roll if operator in "+-" else as_operand(dice)
             raise _instead(text, [f"{whole}{operator}{number_in(match[0]) or 2}"])
     found = next(filter(None, (re.search(pattern, text) for pattern in MODIFIERS)), None)
-    if modifier := found or _pool_target(text, dice):
+    modifier = found or _pool_target(text, dice)
+    if modifier and not _has_no_choice(modifier[0], dice):
         raise unreadable(modifier[0], dice, line[start + modifier.end() :])
     if not re.search(r"[^\W\d]", text) and (number := re.search("[0-9]+", text)):
         if re.fullmatch(r"[0-9]+(?:[ ,]+[0-9]+)+", text):
@@ -44,6 +45,12 @@ def must_be_a_label(line: str, words: Sequence[Token], dice: Sequence[Token]) ->
         is_lone = len(re.findall("[0-9]+", text)) == 1
         spelling = f"{roll}{'<=' if '%' in text else '+'}{number[0]}"
         raise _instead(text, [spelling if is_lone else f"{roll} # {text}"])
+
+
+def _has_no_choice(text: str, dice: Sequence[Token]) -> bool:
+    """With a single die, `high` or `best` cannot be about which to keep."""
+    thrown = sum(read_term(token.text).number for token in dice if token.kind == "dice")
+    return thrown == 1 and not number_in(text) and our_modifiers(text.lower()) in (["kh1"], ["kl1"])
 
 
 def _pool_target(text: str, dice: Sequence[Token]) -> re.Match[str] | None:
@@ -73,6 +80,10 @@ def _second_roll(text: str, words: Sequence[Token], dice: Sequence[Token]) -> Re
             spelling=_offered([f"{roll}+{text}"]),
         )
     )
+
+
+def as_operand(dice: Sequence[Token]) -> str:
+    return spelled(dice) if len(dice) == 1 else f"({spelled(dice)})"
 
 
 def _offered(spellings: Sequence[str]) -> str:

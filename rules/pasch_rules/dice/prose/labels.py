@@ -3,7 +3,7 @@
 import re
 
 from pasch_rules.dice.modifiers import read_term
-from pasch_rules.dice.prose.advice import must_be_a_label, no_dice, unclear, unreadable
+from pasch_rules.dice.prose.advice import as_operand, must_be_a_label, no_dice, unclear, unreadable
 from pasch_rules.dice.tokens import Token, spelled, tokenize
 from pasch_rules.dice.tree import Term
 from pasch_rules.language import _
@@ -13,6 +13,7 @@ _OPERANDS = ("dice", "number")
 _ADVANTAGE = r"""(?ix)
     (?:\b(?!adv|dis|vorteil|nachteil)(?P<before>\w+/?)\s+)?\(?(?<![\w-])
     (?P<word>adv(?:antage)?|vorteil|(?P<low>dis(?:adv(?:antage)?)?|nachteil))(?![\w-])\.?\)?"""
+_LEAD_INS = ("with", "w/", "at", "mit", "im")
 _IN_PROSE = ("no", "without", "an", "the", "take", "create", "ohne", "kein", "einen", "den")
 
 
@@ -101,12 +102,12 @@ class Labelled:
             return
         term = read_term(last.text) if last.kind == "dice" else None
         typed, roll = self.line[token.start : number.end], spelled(self.tokens)
-        product = f"{roll if len(self.tokens) == 1 else f'({roll})'}*{number.text}"
         if term and last.end == token.start and number.text == str(term.sides):
             raise unclear(typed, f"{roll}*{number.text}", f"{roll}!")
         is_a_check = term and (term.keep or term.drop or term.sides == 20)
         is_apart = self._words or (last.kind == "number" and last.end < token.start)
         if len(number.text) == 1 and (is_a_check or (is_apart and token.end == number.start)):
+            product = f"{as_operand(self.tokens)}*{number.text}"
             raise unclear(typed, product, f"{number.text}x {roll}")
 
     def _add_word(self, token: Token) -> None:
@@ -153,18 +154,13 @@ class Labelled:
                     raise Refused(_("Give advantage or disadvantage once."))
                 self._advantage = match
                 before = (match["before"] or "with").lower()
-                start = (
-                    match.start()
-                    if before in ("with", "w/", "mit", "im", "at")
-                    else match.end("before")
-                )
+                start = match.start() if before in _LEAD_INS else match.end("before")
                 text = text[:start] + " " * (match.end() - start) + text[match.end() :]
                 cut = range(words[0].start + start, words[0].start + match.end())
                 plain = [word for word in plain if word.start not in cut]
         if plain:
-            must_be_a_label(
-                " " * words[0].start + bare + self.line[words[-1].end :], plain, self.tokens
-            )
+            line = " " * words[0].start + bare + self.line[words[-1].end :]
+            must_be_a_label(line, plain, self.tokens)
         self.labels.append(text.strip(", "))
 
     def _means_advantage(self, match: re.Match[str]) -> bool:
