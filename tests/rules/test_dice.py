@@ -1,10 +1,14 @@
 """A line of dice is rolled as its writer meant it, or refused with a spelling that works."""
 
+from random import Random
+
 import pytest
 
 from pasch_rules import Refused
+from pasch_rules.core.game import CommandContext
 from pasch_rules.dice.notation import read_dice, read_roll
-from tests.support import pasch
+from pasch_rules.prompt.hints import hint
+from tests.support import GM, pasch
 
 
 @pytest.mark.parametrize(
@@ -57,6 +61,8 @@ def test_dice_as_people_type_them(gm, line, total):
         ("1d10 x 10 hours", "1d10*10", "hours"),
         ("1W6 mal 10", "1W6*10", ""),
         ("1d20 (+5)", "1d20+5", ""),
+        ("2W6 geteilt durch 2", "2W6/2", ""),
+        ("2d6: Weather", "2d6", "Weather"),
         ("1d20 minus 2", "1d20-2", ""),
         ("4d6 k3", "4d6k3", ""),
         ("4d6 d1 Strength", "4d6d1", "Strength"),
@@ -87,6 +93,7 @@ def test_each_term_and_modifier_counts(line, dice, label):
         *("2nd try", "2. Versuch", "3 goblins", "room B2", "room D2", "room #3", "rooms 2-4"),
         *("KL IN CH", "half-orc", "(fire)", "keep watch", "exploding barrel", "vs 15", "reroll"),
         *("create an advantage", "no advantage", 'say "1d20 + 3" now', "sword + shield", "dfor"),
+        *("KL 12", "R2D2", "room b2", "square e4", "Max 3", "high", "difficulty 6", "half on save"),
     ],
 )
 def test_words_that_are_only_a_label_stay_whole(label):
@@ -106,7 +113,7 @@ def test_words_that_are_only_a_label_stay_whole(label):
         ("4dF Fight-1", "4dF-1|4dF # Fight-1"),
         ("1d20 (+2 in rain)", "1d20+2|1d20 # (+2 in rain)"),
         ("1d6 1d20", "1d6+1d20"),
-        ("1d20 + 2 d6", "1d20+2d6"),
+        ("1d20 + 2 d6", "1d20 + 2d6"),
         ("5d10 t8", "5d10cs>=8"),
         ("5d10 Attack t8", "5d10cs>=8"),
         ("2d20 tl12", "2d20cs<=12"),
@@ -129,9 +136,26 @@ def test_words_that_are_only_a_label_stay_whole(label):
         ("2 x 1d6", "2x 1d6|2*1d6"),
         ("2W+3", "2W6+3"),
         ("3 d6", "3d6"),
-        ("Attack 1d20+5", "1d20+5"),
+        ("Attack 1d20+5", "1d20+5 Attack"),
         ("output [highest 3 of 4d6]", "4d6kh3"),
         ("(1d6", "(1d6)"),
+        ("6d6!>=5", "6d6!cs>=5|(6d6!)>=5"),
+        ("1d20cs>19+5", "1d20|1d20cs>=19"),
+        ("2d6>=7 +1", "2d6+1>=7|2d6>=7+1"),
+        ("1d20+5 x3", "(1d20+5)*3|3x 1d20+5"),
+        ("10d6 e6 k8 +4", "10d6! k8 +4"),
+        ("10d6 3+ to hit", "10d6cs>=3 to hit"),
+        ("5d10 difficulty 6", "5d10cs>=6"),
+        ("8d6+2 halved", "(8d6+2)/2"),
+        ("1W6 zweimal", "2x 1W6"),
+        ("4W6 die drei höchsten", "4W6kh3"),
+        ("4W6 niedrigsten streichen", "4W6dl1"),
+        ("2W6 Einsen neu würfeln", "2W6ro1|2W6rr1"),
+        ("/r ceil(1d6/2)", "(1d6+1)/2"),
+        ("{1d20+5, 1d20+5}kh1", "2d20kh1+5"),
+        ("10 (3d6 + 1)", "3d6 + 1"),
+        ("1d6 x 1,000 gp", "1d6 x 1000 gp"),
+        ("15<=1d20+5", "(1d20+5)>=15"),
     ],
 )
 def test_a_refusal_offers_spellings_that_work(line, spellings):
@@ -157,6 +181,8 @@ def test_a_refusal_offers_spellings_that_work(line, spellings):
         ("5d6>4", ">="),
         ("5d6cs=6", "5d6cs6"),
         ("2d6=>7", ">="),
+        ("4d6k>3", "k>3"),
+        ("1d4-1 (min 1)", "min 1"),
         ("0d6", "at least one"),
         ("2d6kh3", "keep 1 to 2"),
         ("2d6dl2", "cannot drop 2"),
@@ -220,3 +246,36 @@ def test_the_chips_rule_takes_any_dice_that_give_one_number(gm):
     gm("rule chips (2d6 kh1 + 1) x 2", "chapter = 2 5")
     assert gm.table["chips"] == 12
     assert "one number" in gm.refused("rule chips 2d6>=7")
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("2d1+1 Wolf: Bite +1", ["Wolf 1", "Wolf 2", "Wolf 3"]),
+        ("(1W1 + 1) x Grey Wolf", ["Grey Wolf 1", "Grey Wolf 2"]),
+        ("2d1x Wolf", ["Wolf 1", "Wolf 2"]),
+        ("1d1-1 Wolf", []),
+        ("D7 Droid", ["D7 Droid"]),
+        ('"1d6 Wolf"', ["1d6 Wolf"]),
+        ("d20: Roll +1", ["d20"]),
+    ],
+)
+def test_dice_say_how_many_foes_come(typed, names):
+    assert GM("fudge", f"foe {typed}").names == names
+
+
+def test_the_number_of_foes_is_logged_but_neither_foretold_nor_leaked():
+    gm = GM("fudge")
+    context = CommandContext(gm.session.game, gm.session.table, Random(0), Random(0))
+    assert "Wolf 1" not in hint(context, "foe 1d6 Wolf").text
+    assert gm("foe 2d1 Wolf")["log"][0] == "2d1: Wolf (1 1) = 2"
+    gm("secret foe 3d1 Rat")
+    assert gm.session.show(players=True)["last_roll"]["total"] == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("1d6 Wolf = 4", "3x Wolf"), ("Wolf (1d6)", "1d6 Wolf"), ("1d1000 Rat", "500")],
+)
+def test_a_number_of_foes_that_cannot_be_rolled_is_refused(gm, typed, cause):
+    assert cause in gm.refused(f"foe {typed}")

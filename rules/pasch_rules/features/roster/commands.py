@@ -9,8 +9,10 @@ from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
 from pasch_rules.core.feature import Thing
 from pasch_rules.core.game import CommandContext
+from pasch_rules.dice.tree import Dice
 from pasch_rules.features.roster.arrivals import Draft, Register, arrive
 from pasch_rules.features.roster.events import Attendance, Grouped, Removed, Staged
+from pasch_rules.features.roster.rolled_copies import dice_before_a_name, rolled_copies
 from pasch_rules.features.roster.state import RosterState
 from pasch_rules.features.roster.things import Hiding, Removing, Revealing, staged, things_of
 from pasch_rules.features.roster.who import WHOS, Characters
@@ -32,10 +34,12 @@ def copies_in(digits: str) -> int:
     return int(digits)
 
 
-class Copies(Param[int]):
-    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[int]]:
+class Copies(Param[int | Dice]):
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[int | Dice]]:
         if match := COPIES.match(parser.raw(at, stop)):
             yield Reading(copies_in(match[1]), at + len(match[0].split()), match[0])
+        else:
+            yield from dice_before_a_name(parser, at, stop)
 
 
 _COPIES = Copies("3x").or_else(None)
@@ -51,7 +55,7 @@ class NewName(Text):
 
 class FoeName(NewName):
     def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[str]]:
-        if got[_COPIES] or not COPIES.match(parser.raw(at, stop)):
+        if got[_COPIES] or not any(_COPIES.read(parser, at, stop, got)):
             yield from super().read(parser, at, stop, got)
 
 
@@ -95,11 +99,13 @@ def hero(context: CommandContext, args: NewHero) -> list[Event]:
     "foe gegner f",
     NewFoe,
     summary=N_("Add a foe or several copies. A known foe gets the next number and the same sheet"),
-    examples=[N_("foe 3x Robber: {sheet}"), N_("foe Wolf")],
+    examples=[N_("foe 3x Robber: {sheet}"), N_("foe Wolf"), N_("foe 1d6 Rat")],
     secret=True,
 )
 def foe(context: CommandContext, args: NewFoe) -> list[Event]:
     traits = context.game.sheet.read(args.sheet)
+    if isinstance(args.copies, Dice):
+        return rolled_copies(context, args.copies, Draft(args.name, "opponents", traits))
     return [arrive(context, [Draft(args.name, "opponents", traits, copies=args.copies)])]
 
 
