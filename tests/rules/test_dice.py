@@ -8,6 +8,7 @@ from pasch_rules import Refused
 from pasch_rules.core.game import CommandContext
 from pasch_rules.dice.notation import read_dice, read_roll
 from pasch_rules.prompt.hints import hint
+from pasch_sessions import Session
 from tests.support import GM, pasch
 
 
@@ -16,6 +17,7 @@ from tests.support import GM, pasch
     [
         ("4dF+2 = +-0+", 3),
         ("4DF = − – 0 0", -2),
+        ("4dFk = -0-0", 0),
         ("3W6 = 1,2,3", 6),
         ("3w6 = 456", 15),
         ("d% = 00", 100),
@@ -108,6 +110,7 @@ def test_words_that_are_only_a_label_stay_whole(label):
         ("4d6+2d6>=6", "4d6cs>=6+2d6cs>=6|(4d6+2d6)>=6"),
         ("2d6 Climb >= 6", "2d6cs>=6|(2d6)>=6"),
         ("1d20>=15+2", "1d20cs>=15+2|(1d20)>=15+2"),
+        ("1d4+5d6>=4+1d8", "1d4+5d6cs>=4+1d8|(1d4+5d6-(4+1d8))>=0"),
         ("1d20>1d12", "(1d20-(1d12))>0"),
         ("4dF 2", "4dF+2"),
         ("4dF Fight-1", "4dF-1|4dF # Fight-1"),
@@ -246,6 +249,13 @@ def test_the_chips_rule_takes_any_dice_that_give_one_number(gm):
     gm("rule chips (2d6 kh1 + 1) x 2", "chapter = 2 5")
     assert gm.table["chips"] == 12
     assert "one number" in gm.refused("rule chips 2d6>=7")
+
+
+def test_a_saved_chips_roll_that_is_now_unclear_is_named(gm):
+    gm("rule chips 1d6+2d6cs>=4")
+    gm.path.write_text(gm.path.read_text().replace("2d6cs", "2d6"))
+    with pytest.raises(Refused, match=r"rule chips.*2d6cs>=4"):
+        Session.open(gm.path).execute("chapter")
 
 
 @pytest.mark.parametrize(

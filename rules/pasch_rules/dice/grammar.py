@@ -139,6 +139,8 @@ class Grammar:
         target = self.chain()
         if terms(target):
             spelling = f"({left}-({self.written(stop + 1)})){sign}0"
+            if self.tokens[stop - 1].kind == "dice" and self.tokens[stop + 1].kind == "number":
+                raise _either(self.written(), f"{left}cs{self.written(stop)}", spelling)
             raise Refused(
                 _("A total is tested against a number. Write {spelling}.", spelling=spelling)
             )

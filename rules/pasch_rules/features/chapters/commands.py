@@ -46,7 +46,11 @@ def chapter(context: CommandContext, args: NewChapter) -> list[Event]:
         if real is not None:
             raise Refused(_("The chips roll is ruled off, so there are no dice to give."))
         return [event]
-    dice = read_dice(notation)
+    try:
+        dice = read_dice(notation)
+    except Refused as refusal:
+        # An earlier release took spellings that are now known to be unclear.
+        raise Refused(_("Set rule chips anew. {reason}", reason=refusal)) from None
     faces, total = throw(dice, real, context.dice)
     chips = state.chips + max(total, 0)
     return [replace(event, chips=chips, dice=dice.text, faces=faces)]
