@@ -83,6 +83,37 @@ def test_an_ask_is_refused_as_its_check_would_be():
     assert "does not belong" in gm.refused("ask leila wits 2 = +1")
 
 
+def test_a_check_with_a_hidden_foe_in_it_is_not_asked_for():
+    gm, _leila, _hans = seated("wotg", "give wolf bad_joss", "hide wolf")
+    assert "hidden" in gm.refused("ask leila melee 20 jinx wolf")
+
+
+def test_a_treasure_stands_in_for_an_asked_roll():
+    gm, leila, _hans = seated("bnb", "treasure leila: Bomb = 4", "ask leila climbing")
+    leila.do("spend", "Use Bomb")
+    assert (gm.roll["successes"], gm.table["asked"], leila.offers("spend")) == (4, [], [])
+    gm("give leila fanmail", "add leila deed: outwitted a dragon", "rule automatic on")
+    leila.do("spend", "through outwitted a dragon")
+    assert gm["Leila"]["counters"]["fanmail"] == 0
+
+
+def test_a_players_act_can_be_struck_and_edited():
+    gm, leila, _hans = seated("fudge", "ask party wits 2")
+    leila.do("roll")
+    leila.do("say", text="Helo")
+    gm("edit 6: Hello", "tell Later", "strike 5")
+    told = [
+        row.sentence()
+        for entry in leila.view and leila.table.table_view().log
+        for row in entry.rows
+    ]
+    assert told[-3:] == ["Leila, Hans are asked to roll", "Leila says: “Hello”", "Later"]
+    assert sorted(gm.table["asked"]) == ["Hans", "Leila"] and leila.offers("roll")
+    leila.do("roll")
+    gm("answer hans")
+    assert "11" in gm.refused("strike 4") or "10" in gm.refused("strike 4")
+
+
 def test_asking_uses_up_no_seeded_dice():
     asked, plain = GM.with_samples("fudge"), GM.with_samples("fudge")
     assert asked("ask leila wits 3", "answer")["roll"] == plain("check leila wits 3")["roll"]

@@ -66,7 +66,7 @@ async def _evening(game, seed):
     lines = evenings.play(gm.session, seed, 150, without=("set {foe} side",))
     next(lines)
     served = Served(gm.path)
-    assert len(await served.news()) == 3
+    assert len(await served.news()) == len(served.tokens) >= 3
     for line in lines:
         news = await served.news()
         if line.startswith(("secret", "note")):

@@ -14,6 +14,7 @@ from pasch_rules.features.asks.state import Ask, AskState, exchanging_heroes, ye
 from pasch_rules.features.checks.params import REASON
 from pasch_rules.features.contests.state import running
 from pasch_rules.features.rolls.feature import DICE_RULE
+from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.frozen import replace
 from pasch_rules.language import _
 from pasch_rules.parsing.parser import Args, Parser
@@ -59,7 +60,11 @@ class Answers:
     ) -> list[Event]:
         check = self.checks[ask.command]
         args = check_args(context, check, ask, hero, real)
-        return [*_events(check, context, args), Unasked((hero.id,))]
+        events = _events(check, context, args)
+        is_secret = any(isinstance(event, Roll) and event.secret for event in events)
+        if is_secret or not context.table.sees(*(who for e in events for who in e.about())):
+            raise Refused(_("A check that involves a hidden foe is not asked for."))
+        return [*events, Unasked((hero.id,))]
 
     def hand_in(self, context: CommandContext, hero: Character, real: str | None) -> list[Event]:
         """The last hero's dice set the exchange off, unless the GM has something to do first."""

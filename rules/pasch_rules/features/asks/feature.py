@@ -35,8 +35,13 @@ class Asks(Feature):
         checks: Sequence[Command],
         exchange: Command | None = None,
         example: str = N_("ask leila {trait}"),
+        instead: Sequence[Command] = (),
     ) -> None:
-        """Each of `checks` begins with WHO or CHECKERS, and takes real dice."""
+        """Each of `checks` begins with WHO or CHECKERS, and takes real dice.
+
+        The roll of a command in `instead` stands in for one that was asked.
+        """
+        self._settling = {command.name for command in (*checks, *instead)}
         self._answers = Answers(checks, exchange)
         self._ask = ask_command(self._answers, [example])
         self._answer = answer_command(self._answers, [example])
@@ -49,7 +54,7 @@ class Asks(Feature):
             return [exchange_over(table, goes_on=False)] if state.exchanges else []
         if exchange and name == exchange.name and exchange_is_asked(table):
             return [exchange_over(table, goes_on=True)]
-        if name not in self._answers.checks:
+        if name not in self._settling:
             return []
         rolled = {who for e in events if isinstance(e, Roll) and not e.secret for who in e.about()}
         done = tuple(w for w, ask in state.open.items() if w in rolled and not ask.is_exchange)

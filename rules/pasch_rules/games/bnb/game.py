@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from pasch_rules.core.character import Character
 from pasch_rules.core.event import Event
-from pasch_rules.core.feature import Feature
+from pasch_rules.core.feature import Feature, Move
 from pasch_rules.core.game import Game
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
@@ -15,6 +15,7 @@ from pasch_rules.features.contests.margins import LastExchange, dealers
 from pasch_rules.features.contests.state import Contest
 from pasch_rules.features.tracks.boxes import BOXES, BoxTracks
 from pasch_rules.games.bnb import checks, contests, facts, house, rewards, scouts
+from pasch_rules.games.bnb.aids.moves import aid_moves
 from pasch_rules.games.bnb.aids.state import Readied, Ready, all_ready, ready_for
 from pasch_rules.games.bnb.sheet import FANMAIL, FIELDS, BnbSheet, type_of, warnings
 from pasch_rules.games.bnb.spending import give, spend, use
@@ -67,6 +68,9 @@ class BnbPools(Feature):
         dormant = any(aid.dormant for who in Ready.of(table).aids for aid in all_ready(table, who))
         return spoken("rule automatic on", "regel automatik an") if scouted or dormant else ""
 
+    def moves(self, game: Rulebook, table: Table, hero: Character) -> Sequence[Move]:
+        return aid_moves(table, hero)
+
     def status(self, table: Table) -> list[str]:
         shown = [_("threat {n}", n=threat_of(table))]
         if not table.players:
@@ -113,7 +117,7 @@ class Bnb(Game):
 GAME = Bnb(
     BnbPools(),
     BoxTracks(dealers),
-    Asks([checks.check], contests.exchange),
+    Asks([checks.check], contests.exchange, instead=[use]),
     contests.BnbContests(contests.exchange_odds),
     *COMMON,
 )
