@@ -102,16 +102,13 @@ def test_a_players_act_can_be_struck_and_edited():
     leila.do("roll")
     leila.do("say", text="Helo")
     gm("edit 6: Hello", "tell Later", "strike 5")
-    told = [
-        row.sentence()
-        for entry in leila.view and leila.table.table_view().log
-        for row in entry.rows
-    ]
+    leila.table.follow()
+    told = [row.sentence() for entry in leila.table.table_view().log for row in entry.rows]
     assert told[-3:] == ["Leila, Hans are asked to roll", "Leila says: “Hello”", "Later"]
     assert sorted(gm.table["asked"]) == ["Hans", "Leila"] and leila.offers("roll")
     leila.do("roll")
     gm("answer hans")
-    assert "11" in gm.refused("strike 4") or "10" in gm.refused("strike 4")
+    assert "10" in gm.refused("strike 4")
 
 
 def test_asking_uses_up_no_seeded_dice():

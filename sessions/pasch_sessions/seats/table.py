@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from pasch_rules import Refused
 from pasch_rules.core.character import Character
+from pasch_rules.core.table import Table
 from pasch_rules.language import language
 from pasch_sessions import library
 from pasch_sessions.log_view import LogView
@@ -25,6 +26,8 @@ class SeatedTable:
         self.lost = False
         self._passed_over = library.following_evening(session_file) if stay else None
         self._log_views: dict[str, LogView] = {}
+        # The latest table, and what the players see of it.
+        self._seen: tuple[Table, Table] | None = None
         self._earlier_keys: set[str] = set()
         self.move_on()
 
@@ -63,8 +66,13 @@ class SeatedTable:
             self._log_views[language()] = LogView(self.file.log, players=True)
         return self._log_views[language()]
 
+    def _players_table(self) -> Table:
+        if self._seen is None or self._seen[0] is not self.session.table:
+            self._seen = self.session.table, self._log_view().table(len(self.file.log))
+        return self._seen[1]
+
     def table_view(self, whole_log: bool = False) -> TableView:
-        return table_view(self.file, self._log_view(), whole_log)
+        return table_view(self.file.meta.title, self._players_table(), self._log_view(), whole_log)
 
     def _keyed(self, secret: str) -> str:
         """An offer belongs to its evening."""
@@ -83,8 +91,7 @@ class SeatedTable:
     def seat_view(self, hero: int | None, secret: str = "") -> SeatView:
         if hero is None:
             return SeatView()
-        log = self.file.log
-        return seat_view(log.game, self._log_view().table(len(log)), hero, self.turn(hero, secret))
+        return seat_view(self.session.game, self._players_table(), hero, self.turn(hero, secret))
 
     def act(self, hero: int | None, act: Act, secret: str = "") -> None:
         """When this returns, the act is on disk."""

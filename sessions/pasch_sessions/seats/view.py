@@ -9,10 +9,9 @@ from pasch_rules.display.elements import Card, Element, Heading, Json, Pair, Row
 from pasch_rules.language import _
 from pasch_rules.views.cards import card, cards, heading, headline
 from pasch_rules.views.pages import sheet_page
-from pasch_sessions import queries
+from pasch_rules.views.report import report
 from pasch_sessions.log_view import LogView
 from pasch_sessions.seats.offers import Offer, Turn
-from pasch_sessions.storage.session_file import SessionFile
 
 LATEST_ENTRIES = 50
 
@@ -46,18 +45,17 @@ class SeatView(NamedTuple):
     offers: Sequence[Offer] = ()
 
 
-def table_view(session_file: SessionFile, log_view: LogView, whole_log: bool = False) -> TableView:
-    game, table = log_view.log.game, log_view.table(len(log_view.log))
-    story = log_view.story()
+def table_view(title: str, table: Table, log_view: LogView, whole_log: bool) -> TableView:
+    game, story = log_view.log.game, log_view.story()
     told = map(log_view.entry_view, story if whole_log else story[-LATEST_ENTRIES:])
     return TableView(
-        session_file.meta.title,
+        title,
         heading(game, table),
         headline(game, table),
         [line for feature in game.features for line in feature.table_lines(table)],
         cards(game, table),
         [LogEntry(entry.time.strftime("%H:%M"), entry.rows) for entry in told if entry.rows],
-        queries.table_answer(session_file, players=True).data,
+        {"title": title} | report(game, table),
     )
 
 

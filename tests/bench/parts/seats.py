@@ -55,7 +55,7 @@ def _enters(probe, mark):
     source = Random(0)
     for n in range(_ENTERS):
         tag = f"{mark}{n}x"
-        probe.send(f"roll 4dF {tag}", shows(tag))
+        probe.send(f"roll 4dF # {tag}", shows(tag))
         time.sleep(source.uniform(0.05, 0.07))
         began = time.perf_counter()
         drawn = probe.send("\r", lambda ls, t=tag: t in "".join(ls[:-3]) and t not in ls[-2])

@@ -1,39 +1,33 @@
 """A player's seat in a terminal. Its keys only choose among offers, and none takes a command."""
 
-from pasch_rules import Refused
+from collections.abc import Callable
+
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import Option
 from pasch_rules.parsing.params import pick
-from pasch_sessions import library
 from pasch_sessions.seats.acts import Act, OfferGone
 from pasch_sessions.seats.offers import Offer, Turn
 from pasch_sessions.seats.table import SeatedTable
-from pasch_tui.draw.boxes import Panel, out_of_sight
 from pasch_tui.draw.lines import Frame, Line, flowed, indented, wrapped
-from pasch_tui.error_log import reported
-from pasch_tui.screens.roster import RosterScreen
-from pasch_tui.widgets.board import Board, View
+from pasch_tui.screens.watch import WatchScreen, opened_for_players
+from pasch_tui.widgets.board import Board
 from pasch_tui.widgets.editor import Editor
-from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
+from pasch_tui.widgets.stack import Actions, ScreenStack
 
 
-class SeatScreen(Screen):
+class SeatScreen(WatchScreen):
     shown = ("next_offer", "real_dice", "page_up", "roster", "quit")
-    labels = {"page_up": N_("earlier")}
 
     def __init__(self, stack: ScreenStack, table: SeatedTable, name: str) -> None:
-        super().__init__(stack)
-        stack.for_players = True
-        stack.say("")
+        super().__init__(stack, table.file)
         self.table, self.name = table, name
-        self.board = Board(table.file, players=True)
-        self.back = 0
         # The offer that Tab has reached, and the one whose faces or text are being typed.
         self.selected = ""
         self.typing: tuple[Offer, Editor] | None = None
         self._catch_up()
 
     def _catch_up(self) -> None:
+        self.lost = self.table.lost
         if self.board.file is not self.table.file:
             self.board = Board(self.table.file, players=True)
         if hero := self.table.hero_called(self.name):
@@ -80,26 +74,19 @@ class SeatScreen(Screen):
         finally:
             self._catch_up()
 
-    def _scroll(self, by: int) -> None:
-        self.back = max(min(self.back + by, len(self.board.log_view.story()) - 1), 0)
-
     def actions(self) -> Actions:
-        stack, board, chosen = self.stack, self.board, self._chosen
-        actions = {
+        chosen = self._chosen
+        actions: dict[str, Callable[[], object]] = {
             "open": lambda: self._take(chosen),
             "next_offer": lambda: self._move(1),
             "previous_offer": lambda: self._move(-1),
             "free_dice": lambda: self._take(next(iter(self._of_kind("dice")), None)),
             "say": lambda: self._take(next(iter(self._of_kind("say")), None)),
-            "up": lambda: self._scroll(1),
-            "down": lambda: self._scroll(-1),
-            "page_up": lambda: self._scroll(board.scroll.page),
-            "page_down": lambda: self._scroll(-board.scroll.page),
-            "roster": lambda: stack.open(RosterScreen(stack, board, lambda: len(board.file.log))),
         }
-        return actions | (
-            {"real_dice": self._ask_for_faces} if chosen and chosen.takes_faces else {}
-        )
+        if chosen and chosen.takes_faces:
+            actions["real_dice"] = self._ask_for_faces
+        # Esc leaves a line that is being typed, and one too many must not leave the seat.
+        return actions | {name: act for name, act in super().actions().items() if name != "back"}
 
     def press(self, key: str) -> bool:
         answers = {str(n): offer for n, offer in enumerate(self._of_kind("answer")[:9], 1)}
@@ -169,31 +156,13 @@ class SeatScreen(Screen):
         return lines + self._offers(("spend", "dice", "say"), width)
 
     def frame(self, width: int, height: int) -> Frame:
-        board = self.board
-        story = board.log_view.story()
-
-        def log(inner: int, room: int) -> Panel:
-            end = len(story) - self.back
-            lines = board.scroll.lines(story[max(end - room, 0) : end], inner, room)
-            empty = [[(" " + _("Nothing has happened yet."), "dim")]]
-            return Panel(_("Log"), lines or empty, out_of_sight(0, self.back))
-
         last, column = self.typing[1].line(" > ", width) if self.typing else (self.footer(width), 0)
         foot = [*indented(self._foot(self.turn, width - 1), 1), *self.stack.message(width), last]
-        state = (_("waiting for the GM"), "warn") if self.table.lost else ("", "")
-        view = View(len(board.file.log), story[-1] if story else 0, self.hero, state)
-        lines = board.lines(view, width, height, foot, log)
+        lines = self.lines(width, height, foot, self.hero)
         return Frame(lines, (column, len(lines) - 1) if self.typing else None)
 
 
 def seat_screen(stack: ScreenStack, session: str, hero: str) -> SeatScreen:
-    """A session that cannot be opened always reads the same: the cause may name another."""
-    try:
-        table = SeatedTable(library.existing(session))
-    except Exception as error:
-        if not isinstance(error, Refused):
-            reported(error)
-        message = _("This session cannot be shown. The GM can see why with pasch show.")
-        raise Refused(message) from None
+    table = SeatedTable(opened_for_players(session, read_only=False))
     heroes = [Option((who.name,), who.name) for who in table.session.table.side("party")]
     return SeatScreen(stack, table, pick(hero, heroes, N_("There is no hero {name}.")).value)

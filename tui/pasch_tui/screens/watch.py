@@ -1,11 +1,13 @@
 """The players' live view. It has no prompt, and no key that writes, opens or runs anything."""
 
+from collections.abc import Sequence
+
 from pasch_rules import Refused
 from pasch_rules.language import N_, _
 from pasch_sessions import library
 from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.draw.boxes import Panel, out_of_sight
-from pasch_tui.draw.lines import Frame
+from pasch_tui.draw.lines import Frame, Line
 from pasch_tui.error_log import reported
 from pasch_tui.screens.roster import RosterScreen
 from pasch_tui.widgets.board import Board, View
@@ -13,7 +15,7 @@ from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
 
 class WatchScreen(Screen):
-    shown = ("page_up", "last", "roster", "back")
+    shown: Sequence[str] = ("page_up", "last", "roster", "back")
     labels = {"page_up": N_("earlier"), "last": N_("now"), "back": N_("quit")}
 
     def __init__(self, stack: ScreenStack, session_file: SessionFile) -> None:
@@ -53,6 +55,11 @@ class WatchScreen(Screen):
         return moved or self.lost != was_lost
 
     def frame(self, width: int, height: int) -> Frame:
+        return Frame(self.lines(width, height, [*self.stack.message(width), self.footer(width)]))
+
+    def lines(
+        self, width: int, height: int, foot: list[Line], own: int | None = None
+    ) -> list[Line]:
         board = self.board
         story = board.log_view.story()
 
@@ -63,15 +70,18 @@ class WatchScreen(Screen):
             return Panel(_("Log"), lines or empty, out_of_sight(0, self.back))
 
         state = (_("waiting for the GM"), "warn") if self.lost else ("", "")
-        view = View(len(board.file.log), story[-1] if story else 0, state=state)
-        foot = [*self.stack.message(width), self.footer(width)]
-        return Frame(board.lines(view, width, height, foot, log))
+        view = View(len(board.file.log), story[-1] if story else 0, own, state)
+        return board.lines(view, width, height, foot, log)
 
 
 def watch_screen(stack: ScreenStack, session: str) -> WatchScreen:
+    return WatchScreen(stack, opened_for_players(session, read_only=True))
+
+
+def opened_for_players(session: str, read_only: bool) -> SessionFile:
     """Every failure reads the same: its cause may name a path, an entry or another session."""
     try:
-        return WatchScreen(stack, library.existing(session, read_only=True))
+        return library.existing(session, read_only)
     except Refused:
         pass
     except Exception as error:

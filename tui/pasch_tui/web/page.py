@@ -1,7 +1,7 @@
 """A seat's view as JSON and as HTML. The templates are given plain values, and escape them all."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Hashable, Iterable
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import msgspec
@@ -69,8 +69,15 @@ def _templates(language: str) -> Environment:
     words = {name: _(text) for name, text in _WORDS.items()}
     sides = {"party": side_name("party"), "opponents": side_name("opponents")}
     environment.globals.update(language=language, words=words, sides=sides)
+    environment.globals["piece"] = partial(_piece, language)
     environment.filters["kind"] = lambda element: type(element).__name__
     return environment
+
+
+@lru_cache(maxsize=1000)
+def _piece(language: str, name: str, value: Hashable) -> object:
+    """A card or a log entry is the same for all seats, and mostly as it was a moment ago."""
+    return getattr(_templates(language).get_template("parts.html").module, name)(value)
 
 
 def _html(language: str, names: Iterable[str], *values: object) -> dict[str, str]:
