@@ -127,8 +127,8 @@ class LogView:
         return any(event.topic == "chapter" for event in events)
 
     def mentions(self, number: int, text: str) -> bool:
-        wanted = _searchable(text)
-        return any(wanted in _searchable(row.sentence()) for row in self.entry_view(number).rows)
+        wanted = searchable(text)
+        return any(wanted in searchable(row.sentence()) for row in self.entry_view(number).rows)
 
     def working(self, number: int) -> list[str]:
         return [
@@ -136,7 +136,7 @@ class LogView:
         ]
 
 
-def _searchable(text: str) -> str:
+def searchable(text: str) -> str:
     """Case, and the spelling of an umlaut, make no difference."""
     text = text.casefold().translate(_UMLAUTS)
     return text.replace("ae", "a").replace("oe", "o").replace("ue", "u")

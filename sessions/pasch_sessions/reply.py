@@ -7,6 +7,7 @@ from typing import Any
 
 from pasch_rules.core.requests import ScreenRequest
 from pasch_rules.display.elements import Answer, Row
+from pasch_sessions.search.hits import Found
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Reply:
     request: ScreenRequest | None = None
     job: Job | None = None
     exported: Path | None = None
+    found: Found | None = None
 
     @classmethod
     def of(cls, answer: Answer) -> "Reply":

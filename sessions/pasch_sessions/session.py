@@ -30,6 +30,8 @@ from pasch_rules.language import _
 from pasch_rules.refusal import Refused
 from pasch_rules.text import clean
 from pasch_sessions import queries
+from pasch_sessions.adventures.bestiary import BestiaryFiles
+from pasch_sessions.adventures.jobs import loading, searching
 from pasch_sessions.log import Entry, Log, Undone
 from pasch_sessions.reply import Job, Reply
 from pasch_sessions.staleness import Seen, must_be_fresh
@@ -135,7 +137,8 @@ class Session:
         return self.enter(line, outcome, actor=actor)
 
     def context(self, actor: int | None = None) -> CommandContext:
-        return CommandContext(self.game, self.table, self._dice, self._secret_dice, actor=actor)
+        dice, kept = (self._dice, self._secret_dice), BestiaryFiles(self.game)
+        return CommandContext(self.game, self.table, *dice, actor=actor, kept=kept)
 
     def _carry_out(self, line: str, requested: Requested, pasted: str | None) -> Reply:
         match request := requested.request:
@@ -160,6 +163,12 @@ class Session:
             case requests.CopyRecap():
                 self._needs_screen()
                 return self._job(Job(_("Exporting"), partial(_copy, self.file.snapshot())))
+            case requests.LoadAdventure():
+                return self._job(loading(self.context, request.file, partial(self.enter, line)))
+            case requests.Keep():
+                return BestiaryFiles(self.game).keep([self.table[who] for who in request.whos])
+            case requests.Find():
+                return self._job(searching(self.file.snapshot(), request.words))
             case requests.NothingToDo():
                 return Reply({"entry": None}, message=request.message)
             case requests.Invite() | requests.EndInvitation():

@@ -64,6 +64,18 @@ class CopyRecap(Frozen, frozen=True):
     pass
 
 
+class LoadAdventure(Frozen, frozen=True):
+    file: str
+
+
+class Keep(Frozen, frozen=True):
+    whos: tuple[int, ...]
+
+
+class Find(Frozen, frozen=True):
+    words: str
+
+
 class NothingToDo(Frozen, frozen=True):
     message: str
 
@@ -109,6 +121,5 @@ class Quit(Frozen, frozen=True):
 ScreenRequest = (
     Prefill | Slow | Replay | Theme | ToClipboard | Invite | EndInvitation | NewLink | Quit
 )
-Request = (
-    Undo | Redo | Mend | Show | Stats | Import | Export | CopyRecap | NothingToDo | ScreenRequest
-)
+FileRequest = Import | Export | CopyRecap | LoadAdventure | Keep | Find
+Request = Undo | Redo | Mend | Show | Stats | FileRequest | NothingToDo | ScreenRequest

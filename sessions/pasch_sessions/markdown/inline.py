@@ -19,6 +19,7 @@ _SPACING_TAGS = {"br", "dd", "div", "li", "p", "td", "th"}
 _STRIKING_TAGS = {"del", "s", "strike"}
 _HIGHLIGHT = re.compile(r"==(?=\S)([^=\n]{1,500})==")
 _FOOTNOTE = re.compile(r"\[\^\w{1,30}\]")
+_TIMES = re.compile(r"(?<=[0-9])\*(?=[0-9])")
 _MARKUP = re.compile(r"[*_`~\[<&\\=]")
 _LEAD = re.compile(r"(\*\*|__|<b>|<strong>)(.{1,200}?)(?:\1|</b>|</strong>)")
 
@@ -60,7 +61,10 @@ def plain(source: str, *, links: bool = False, line_break: str = " ") -> str:
         source = _FOOTNOTE.sub("", _HIGHLIGHT.sub(r"\1", source))
         # People close bold text where CommonMark does not: `**Name: **`, `**Name:**Mut`.
         source = re.sub(r"\*\*([^*\n]{1,200}:) ?\*\*", r"\1 ", source)
+        # Two stars as in `2d6*10 and 1d4*5` are no emphasis. Clean text has no such control.
+        source = _TIMES.sub("\x01", source)
         source = "".join(_texts(_parser().parseInline(source)[0].children or (), line_break))
+        source = source.replace("\x01", "*")
     return "\n".join(" ".join(line.split()) for line in source.split("\n"))
 
 

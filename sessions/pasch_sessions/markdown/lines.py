@@ -15,8 +15,15 @@ Kind = Literal["heading", "item", "text", "row", "code", "rule", "comment", "fro
 
 _FRONT_MATTER_LINE = re.compile(r"""["']?[\w .-]+["']? *[:=].*|[\s#\[-].*|""")
 # Obsidian hides everything after a %% that is never closed.
-_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.S)
+# In code, the same marks are text.
+_COMMENT = re.compile(
+    r"(?P<code>^(?P<fence>```|~~~).{0,20000}?^(?P=fence)|`[^`\n]{1,200}`)"
+    r"|(?:%%|(?P<html><!--))(?P<words>.*?)(?P<end>(?(html)-->|%%)|\Z)"
+    r"|<(?P<tag>script|style)\b.*?(?:</(?P=tag)>|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 _CALLOUT = re.compile(r"\[!([\w-]+)(?:\|[^\]]*)?\][+-]? *")
+_QUOTED = re.compile(r" *(?:(?:[-*+]|[0-9]{1,3}[.)]) +)*>")
 _BULLET = re.compile(r"([-*+•◦▪‣–—]|[0-9]{1,3}[.)]) +")
 _TASK = re.compile(r"\[([ xX])\] +")
 _HTML_HEADING = re.compile(r"<h([1-6])[ >]", re.IGNORECASE)
@@ -43,6 +50,8 @@ class Line(NamedTuple):
     # The number of the first line of the quotation that it stands in, and its type of callout.
     quote: int = 0
     callout: str = ""
+    # Whether it lacks the mark of its quotation, and belongs to it only by following on.
+    unmarked: bool = False
     # Of a table's row, with their inline markup. The first row is the header, even if empty.
     cells: tuple[str, ...] = ()
 
@@ -68,13 +77,32 @@ def markdown_lines(text: str) -> list[Line]:
     front = _front_matter(written)
     lines = [Line(n, "front matter", line, line, 1) for n, line in enumerate(written[:front], 1)]
     whole = "\n" * front + "\n".join(written[front:])
-    shown = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), whole).split("\n")
+    shown = _COMMENT.sub(lambda m: m["code"] or "\n" * m[0].count("\n"), whole).split("\n")
     for number, (line, rest) in enumerate(zip(written, shown, strict=False), 1):
         if number > front and line.strip() and not rest.strip():
             lines.append(Line(number, "comment", line.strip(), line, number))
     # The bar in a wiki link parts no cells.
     shown = [WIKI_LINK.sub(lambda link: re.sub(r"\\?\|", r"\\|", link[0]), s) for s in shown]
     return sorted([*lines, *_body(shown)], key=lambda line: line.number)
+
+
+class Comment(NamedTuple):
+    number: int
+    text: str
+    closed: bool
+
+
+def comments(text: str) -> Iterator[Comment]:
+    """What `markdown_lines` hides: the words of each comment, with the line on which it starts."""
+    if "%%" not in text and "<!--" not in text:
+        return
+    written = [clean(line) for line in _split_lines(text)]
+    front = _front_matter(written)
+    whole, number, counted = "\n".join(written[front:]), front + 1, 0
+    for match in _COMMENT.finditer(whole):
+        if match["words"] is not None:
+            number, counted = number + whole.count("\n", counted, match.start()), match.start()
+            yield Comment(number, " ".join(match["words"].split()), bool(match["end"]))
 
 
 def _with_wide_indent(line: str) -> str:
@@ -120,14 +148,16 @@ def _body(written: list[str]) -> Iterator[Line]:
             found = [Line(n, "code", s, s, number, marker=token.info) for n, s in code if s.strip()]
         elif token.type == "inline" and opener.type in {"heading_open", "paragraph_open"}:
             source = token.content
-            if number == quote and (callout := _CALLOUT.match(source)):
-                callouts[quote], source = callout[1].lower(), source[callout.end() :]
+            if number == quote and (kind := _CALLOUT.match(source)):
+                callouts[quote], source = kind[1].lower(), source[kind.end() :]
             found, bullet = list(_paragraph(number, source, opener, bullet)), ""
         opener = token
         for line in found:
             start = re.sub(r"^(?: *> ?)+", "", written[line.number - 1])
             indent = len(start) - len(start.lstrip())
-            yield line._replace(indent=indent, quote=quote, callout=callouts.get(quote, ""))
+            unmarked = bool(quote) and not _QUOTED.match(written[line.number - 1])
+            callout = callouts.get(quote, "")
+            yield line._replace(indent=indent, quote=quote, callout=callout, unmarked=unmarked)
 
 
 def _row(number: int, source: str, table: int) -> Line:

@@ -20,7 +20,9 @@ class Advice:
     """For one state of the table. Its dice are for trying lines out, and are thrown away."""
 
     def __init__(self, session: Session, odds: Odds, suggestions: list[str]) -> None:
-        self.context = context = CommandContext(session.game, session.table, Random(0), Random(0))
+        self.context = context = CommandContext(
+            session.game, session.table, Random(0), Random(0), kept=session.context().kept
+        )
         self.question = context.game.question(context.table)
         self.step = context.game.next_step(context.table)
         lines = filter(None, [context.game.suggestion(context.table), *suggestions])

@@ -7,6 +7,7 @@ from pasch_rules.core.event import Event, EventContext
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 from pasch_rules.features.clocks.state import Clock, ClockState, clocks_of
+from pasch_rules.frozen import replace
 from pasch_rules.language import _
 from pasch_rules.text import dotted
 
@@ -37,6 +38,16 @@ class ClockSet(Event, frozen=True, tag="clock"):
         is_new = before is None or (before.hidden and not self.clock.hidden)
         return [row.sentence() for row in self.tell(context)] if is_new or self.clock.full else []
 
+    def rebased(self, was: EventContext, mended: Table) -> Self | None:
+        old, new = clocks_of(was.before).get(self.name), self.clock
+        if old is None:
+            return None
+        now = clocks_of(mended)[self.name]
+        size = now.size if new.size == old.size else new.size
+        filled = max(min(now.filled + new.filled - old.filled, size), 0)
+        hidden = now.hidden if new.hidden == old.hidden else new.hidden
+        return replace(self, clock=Clock(size, filled, hidden))
+
 
 class ClockRemoved(Event, frozen=True, tag="clock off"):
     topic: ClassVar[str] = "counter"
@@ -49,6 +60,9 @@ class ClockRemoved(Event, frozen=True, tag="clock off"):
 
     def public(self, context: EventContext) -> Self | None:
         return None if clocks_of(context.before)[self.name].hidden else self
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return self
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         yield Row(_("The clock {name} is put away", name=self.name), tone="dim")

@@ -1,0 +1,1 @@
+"""Foes that are kept from one campaign to the next."""

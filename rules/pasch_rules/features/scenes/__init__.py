@@ -1,0 +1,1 @@
+"""A prepared adventure: its scenes, what is read aloud, and its clues."""

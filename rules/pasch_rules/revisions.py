@@ -1,0 +1,24 @@
+"""A new version of a long list, which names what it shares with the old one by its place."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+T = TypeVar("T", bound=_Named)
+
+
+def revision(old: Sequence[T], new: Sequence[T]) -> tuple[T | int, ...]:
+    places = {item.name: place for place, item in enumerate(old)}
+    return tuple(
+        place if (place := places.get(item.name)) is not None and old[place] == item else item
+        for item in new
+    )
+
+
+def revised(old: Sequence[T], items: Sequence[T | int]) -> tuple[T, ...]:
+    return tuple(old[item] if isinstance(item, int) else item for item in items)

@@ -1,0 +1,1 @@
+"""What the GM prepares between evenings: adventures in Markdown, and a bestiary."""

@@ -1,0 +1,109 @@
+"""The numbers in front of a random table's rows, and the dice that they call for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from pasch_rules import Refused
+from pasch_rules.dice.bounds import bounds
+from pasch_rules.dice.notation import read_dice
+from pasch_rules.dice.tree import terms
+from pasch_rules.text import plain_minus
+
+Span = tuple[int, int]
+# The end of a range such as `10+`, until the dice are known.
+FAR = 10**9
+# The `00` that ends a hundred.
+_HUNDRED = 100
+_SIDES = (2, 3, 4, 6, 8, 10, 12, 20)
+
+_DIE = re.compile(
+    r"(?<![\w-])[0-9]{0,2}[dw](?:[0-9]{1,4}|%|f(?<=[0-9]df))"
+    r"(?: ?[+-] ?(?:[0-9]{1,2}[dw])?[0-9]{1,3})*(?!\w)",
+    re.IGNORECASE,
+)
+_AROUND_A_DIE = re.compile(
+    r"[(\[]? *(?:\b(?:roll|würfle|würfel|wirf|wurf)(?: a| on| mit| einen)? )?"
+    rf"(?:{_DIE.pattern}) *[)\]]?",
+    re.IGNORECASE,
+)
+_N = r"([+-]?[0-9]{1,6})"
+_BETWEEN = re.compile(rf"{_N}(?: ?(?:-{{1,2}}|—|‑|‒|\.\.\.?|…|to|bis) ?{_N})?")
+_UPWARDS = re.compile(rf"(?:>=|≥|ab) ?{_N}|{_N} ?(?:\+|or more|or higher|oder mehr|und mehr)")
+_DOWNWARDS = re.compile(rf"(?:<=|≤|bis|up to) ?{_N}|{_N} ?(?:-|or less|or lower|oder weniger)")
+
+
+def die_named(text: str) -> str:
+    """The dice in a heading or a header, or nothing."""
+    found = _DIE.search(text)
+    try:
+        return read_dice(found[0]).text if found else ""
+    except Refused:
+        return ""
+
+
+def without_die(text: str) -> str:
+    return " ".join(_AROUND_A_DIE.sub(" ", text).split()).strip(" :,-–—")
+
+
+def _span(text: str) -> Span | None:
+    if between := _BETWEEN.fullmatch(text):
+        low, high = between[1], between[2] or between[1]
+        if high == "00" or (high == "0" and 0 < int(low) < 10):
+            # A d10 shows 0 for ten, and two of them show 00 for a hundred.
+            top = _HUNDRED if high == "00" else 10
+            return (int(low) or top, top)
+        return (int(low), int(high)) if int(low) <= int(high) else None
+    if upwards := _UPWARDS.fullmatch(text):
+        return int(upwards[1] or upwards[2]), FAR
+    if downwards := _DOWNWARDS.fullmatch(text):
+        return -FAR, int(downwards[1] or downwards[2])
+    return None
+
+
+def spans_in(text: str) -> list[Span] | None:
+    """`3`, `4–5`, `96-00`, `10+` or `1, 2`. None for anything else."""
+    parts = re.split(r" ?[,/] ?", plain_minus(text).casefold().strip(" .:)"))
+    spans = [span for part in parts[:20] if (span := _span(part))]
+    return spans if len(spans) == len(parts) else None
+
+
+def die_for(spans: Sequence[Span]) -> str:
+    """The dice whose totals these are, or nothing."""
+    ends = [end for span in spans for end in span if abs(end) < FAR]
+    low, high = min(ends), max(ends)
+    digits = len(str(high))
+    if min(start for start, _end in spans) == -FAR:
+        return ""
+    if (low, high) == (0, 99) or (low == 0 and high in (9, _HUNDRED)):
+        return "1d10" if high == 9 else "1d100"
+    if low == 1 and high > 1:
+        return f"1d{high}"
+    if digits in (2, 3) and (str(low), str(high)) == ("1" * digits, "6" * digits):
+        return f"d{high}"
+    if 1 < low <= 10 and high % low == 0 and high // low in _SIDES[2:]:
+        return f"{low}d{high // low}"
+    return f"{high}dF" if low == -high and 0 < high <= 4 else ""
+
+
+def totals(dice: str) -> Sequence[int]:
+    tree = read_dice(dice).tree
+    low, high = bounds(tree)
+    if tree in terms(tree) and terms(tree)[0].digits:
+        return [n for n in range(low, high + 1) if set(str(n)) <= set("123456")]
+    return range(low, high + 1)
+
+
+def with_top_face(spans: list[Span], possible: Sequence[int], taken: Sequence[Span]) -> list[Span]:
+    """A table from 0 to 9, or from 00 to 99, has the highest face at its start."""
+    top = possible[-1]
+    if top not in (10, _HUNDRED) or any(low <= top <= high for low, high in taken):
+        return spans
+    return [*spans, (top, top)] if any(low == 0 for low, _high in spans) else spans
+
+
+def in_runs(numbers: Sequence[int]) -> Iterator[str]:
+    """`3–5` for 3, 4 and 5."""
+    breaks = [at for at in range(1, len(numbers)) if numbers[at] != numbers[at - 1] + 1]
+    for start, end in pairwise([0, *breaks, len(numbers)]):
+        yield f"{numbers[start]}–{numbers[end - 1]}" if end - start > 1 else str(numbers[start])

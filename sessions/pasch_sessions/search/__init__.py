@@ -1,0 +1,1 @@
+"""`find`: the logs, sheets and adventures of a whole campaign."""

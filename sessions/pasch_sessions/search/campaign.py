@@ -1,0 +1,128 @@
+"""Searches evening after evening. An evening is only played back if its bytes have the words."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from pasch_rules import Refused
+from pasch_rules.core.character import Trait
+from pasch_rules.display.elements import Pair
+from pasch_rules.features.people.state import people_of
+from pasch_rules.features.scenes.state import Adventure, Scene
+from pasch_rules.text import clean
+from pasch_rules.views.pages import sheet_page
+from pasch_sessions import library
+from pasch_sessions.log import Log
+from pasch_sessions.log_view import LogView, searchable
+from pasch_sessions.search.hits import Found, Hit
+from pasch_sessions.search.words import Words, folded
+from pasch_sessions.storage.format import documents_of
+from pasch_sessions.storage.session_file import SessionFile
+from pasch_sessions.storage.store import Store
+
+# With so many hits, no further evening is opened.
+ENOUGH = 1000
+
+
+def find(session_file: SessionFile, typed: str) -> Found:
+    """This evening first, then the others from the newest."""
+    search, not_searched = _Search(Words(typed)), []
+    search.evening(session_file, session_file.log.story())
+    for path in reversed(library.campaign_evenings(session_file)):
+        if path != session_file.path and not (len(search.hits) < ENOUGH and search.saved(path)):
+            not_searched.append(clean(path.stem))
+    return Found(typed, search.hits, not_searched)
+
+
+@lru_cache(maxsize=1024)
+def _spelled(name: str, traits: tuple[Trait, ...]) -> bytes:
+    return searchable(" ".join([name, *(trait.name for trait in traits)])).encode()
+
+
+def _names_in(log: Log, number: int) -> bytes:
+    """An entry has only the ids of the characters and traits that its lines name."""
+    ids = {who for event in log[number].events for who in event.about()}
+    tables = (log.before(number), log.table(number))
+    about = (table[who] for table in tables for who in ids if who in table.characters)
+    return b" ".join(_spelled(who.name, who.traits) for who in about)
+
+
+def _scene_texts(scene: Scene) -> Iterator[str]:
+    yield scene.name
+    for block in scene.blocks:
+        about = scene.people.get(block.text) if block.kind == "person" else ""
+        yield f"{block.text}: {about}" if about else block.text.strip()
+
+
+class _Search:
+    def __init__(self, words: Words) -> None:
+        self._words = words
+        self.hits: list[Hit] = []
+        # Sheets and scenes carry over, and are found in the first evening that is searched.
+        self._seen: set[tuple[str, str]] = set()
+        self._scenes: dict[str, Scene] = {}
+
+    def saved(self, path: Path) -> bool:
+        """Whether the file could be read."""
+        try:
+            store = Store.read(path)
+            documents = folded(map(bytes, documents_of(path, store.tables)))
+            if not self._words.may_be_in(b"".join(documents)):
+                return True
+            session_file = SessionFile(path, store, read_only=True)
+        except Refused:
+            return False
+        log, may_be_in = session_file.log, self._words.may_be_in
+        mended = log.now.revision.entries
+        likely = [
+            n for n in log.story() if n in mended or may_be_in(documents[n - 1] + _names_in(log, n))
+        ]
+        self.evening(session_file, likely)
+        return True
+
+    def evening(self, session_file: SessionFile, numbers: Sequence[int]) -> None:
+        path, log = session_file.path, session_file.log
+        log_view = LogView(log)
+        for number in reversed(numbers):
+            lines = [row.sentence() for row in log_view.entry_view(number).rows]
+            text = next(filter(self._words.are_in, [*lines, " · ".join(lines)]), "")
+            if text:
+                self.hits.append(Hit(path, text, number))
+        # What was there at the end, and before anyone left or an adventure was replaced.
+        moments = [len(log), *(n - 1 for n in reversed(log.story()) if _takes_away(log, n))]
+        for hit in (*self._sheets(path, log, moments), *self._adventures(path, log, moments)):
+            if (hit.scene, hit.text) not in self._seen:
+                self._seen.add((hit.scene, hit.text))
+                self.hits.append(hit)
+
+    def _sheets(self, path: Path, log: Log, moments: Sequence[int]) -> Iterator[Hit]:
+        done: set[int] = set()
+        for at in moments:
+            table = log.table(at)
+            for who in (who for who in table.characters.values() if who.id not in done):
+                done.add(who.id)
+                page = sheet_page(log.game, table, who)
+                lines = (f"{who.name}: {line.text}" for line in page if isinstance(line, Pair))
+                if text := next(filter(self._words.are_in, lines), ""):
+                    yield Hit(path, text, at=at, who=who.id)
+        for name, person in people_of(log.now.table).items():
+            text = f"{name}: {person.text}"
+            if self._words.are_in(text) and not any(text in hit.text for hit in self.hits):
+                yield Hit(path, text, at=len(log))
+
+    def _adventures(self, path: Path, log: Log, moments: Sequence[int]) -> Iterator[Hit]:
+        titles: set[str] = set()
+        for at in moments:
+            adventure = Adventure.of(log.table(at))
+            for scene in adventure.scenes if adventure.title not in titles else ():
+                if self._scenes.get(scene.name) != scene:
+                    self._scenes[scene.name] = scene
+                    for text in filter(self._words.are_in, _scene_texts(scene)):
+                        yield Hit(path, text, at=at, scene=scene.name)
+            titles.add(adventure.title)
+
+
+def _takes_away(log: Log, number: int) -> bool:
+    before, after = log.before(number), log.table(number)
+    replaced = before.states.get(Adventure) is not after.states.get(Adventure)
+    return replaced or len(after.characters) < len(before.characters)
