@@ -11,6 +11,7 @@ from random import Random
 from pasch_rules import Refused
 
 SECRET = "Zecret"
+FOLDER = Path(__file__).parent
 
 _SHEETS = {
     "fudge": "Ax +3, Bow +2, Cup +1, {own} -1",
@@ -44,7 +45,7 @@ def random_line(source, session, without=()):
             names = [c.name for c in everyone if sides in c.side] or ["nobody"]
             line = line.replace(place, f'"{source.choice(names)}"', 1)
     sheet = _SHEETS[game.id].format(own="Elm")
-    return line.format(n=source.randint(1, 3), secret=SECRET, sheet=sheet)
+    return line.format(n=source.randint(1, 3), secret=SECRET, sheet=sheet, folder=FOLDER)
 
 
 def play(session, seed, count, without=()):

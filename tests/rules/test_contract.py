@@ -1,6 +1,7 @@
 """What every game must do, also one that the rest of pasch has never heard of."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,7 @@ def test_every_example_plays_draws_and_reads_back(game, language):
 
     use_language(language)
     Path("party.csv").write_text("Name,Side\nGretel,party\n")
+    shutil.copytree(ROOT / "tests/adventures", ".", dirs_exist_ok=True)
     for command in game.commands:
         assert command.examples, command.name
         for example in game.examples(command):

@@ -13,7 +13,7 @@ from pasch_rules.frozen import replace
 from pasch_rules.language import _
 from pasch_rules.text import cited
 from pasch_sessions.importing.cast import read_foes
-from pasch_sessions.importing.roster import LeftOut
+from pasch_sessions.importing.roster import LeftOut, at_line
 from pasch_sessions.importing.vocabulary import NAME, is_among, is_prose, words
 from pasch_sessions.markdown.inline import plain
 from pasch_sessions.markdown.lines import Line
@@ -33,7 +33,7 @@ _CLOCK = re.compile(
 def foes_in(context: CommandContext, lines: Sequence[Line], warnings: list[LeftOut]) -> list[Foe]:
     drafts, left_out = read_foes(context.game, lines)
     warnings += [line for line in left_out if line.cause]
-    numbers = {f"{_('Line {n}: {cause}', n=line.number, cause='')}": line for line in lines}
+    numbers = {at_line(line.number): line for line in lines}
     empty, foes = replace(context, table=Table(rules=context.table.rules)), []
     for draft in drafts:
         line = numbers.get(draft.source, lines[0])

@@ -9,6 +9,7 @@ from pasch_rules.core.character import Trait
 from pasch_rules.display.elements import Pair
 from pasch_rules.features.people.state import people_of
 from pasch_rules.features.scenes.state import Adventure, Scene
+from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_rules.views.pages import sheet_page
 from pasch_sessions import library
@@ -26,6 +27,8 @@ ENOUGH = 1000
 
 def find(session_file: SessionFile, typed: str) -> Found:
     """This evening first, then the others from the newest."""
+    if not typed.strip():
+        raise Refused(_("Next comes {what}.", what=_("WORDS")))
     search, not_searched = _Search(Words(typed)), []
     search.evening(session_file, session_file.log.story())
     for path in reversed(library.campaign_evenings(session_file)):

@@ -1,6 +1,7 @@
 """Borders around panels."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from pasch_tui.draw.lines import Line, cropped, fitted, size
@@ -32,31 +33,30 @@ def _body(panel: Panel, row: int, width: int) -> Line:
     return fitted(panel.lines[row] if row < len(panel.lines) else [], width)
 
 
-def halves(width: int) -> tuple[int, int]:
-    """The inner widths of two panels side by side."""
-    return (width - 2) // 2, (width - 3) // 2
+def inner_widths(width: int, count: int) -> list[int]:
+    """Of so many panels side by side."""
+    inner = width - count - 1
+    return [(inner + count - 1 - place) // count for place in range(count)]
 
 
-def side_by_side(left: Panel, right: Panel, width: int, height: int) -> list[Line]:
-    """Two panels that are open at the bottom, where `boxed` joins them."""
-    first, second = halves(width)
+def side_by_side(panels: Sequence[Panel], width: int, height: int) -> list[Line]:
+    """Panels that are open at the bottom, where `boxed` joins them."""
     bar = ("│", "border")
-    top = [("┌", "border"), *_titled(left, first), ("┬", "border"), *_titled(right, second)]
-    return [
-        [*top, ("┐", "border")],
-        *(
-            [bar, *_body(left, row, first), bar, *_body(right, row, second), bar]
-            for row in range(height)
-        ),
-    ]
+    top: Line = []
+    rows: list[Line] = [[] for _row in range(height)]
+    for panel, inner in zip(panels, inner_widths(width, len(panels)), strict=True):
+        top += [("┬" if top else "┌", "border"), *_titled(panel, inner)]
+        for row, line in enumerate(rows):
+            line += [bar, *_body(panel, row, inner)]
+    return [[*top, ("┐", "border")], *([*line, bar] for line in rows)]
 
 
-def boxed(panel: Panel, width: int, height: int, joined: bool = False) -> list[Line]:
-    """`height` lines, the borders among them."""
+def boxed(panel: Panel, width: int, height: int, joined: int = 0) -> list[Line]:
+    """`height` lines, the borders among them. It is `joined` to so many panels above it."""
     inner, bar = width - MARGIN, ("│", "border")
     corners, top = "├┤" if joined else "┌┐", _titled(panel, inner)
-    if joined:
-        top = _with_junction(top, halves(width)[0])
+    for end in accumulate(above + 1 for above in inner_widths(width, joined or 1)[:-1]):
+        top = _with_junction(top, end - 1)
     return [
         [(corners[0], "border"), *top, (corners[1], "border")],
         *([bar, *_body(panel, row, inner), bar] for row in range(height - 2)),

@@ -29,9 +29,11 @@ from pasch_sessions.staleness import Seen, answered_since
 from pasch_tui.draw.boxes import MARGIN, Panel
 from pasch_tui.draw.lines import Frame, Line, indented
 from pasch_tui.screens import menus
+from pasch_tui.screens.found import FoundScreen
 from pasch_tui.screens.log import LogScreen
 from pasch_tui.screens.replay import ReplayScreen
 from pasch_tui.screens.roster import RosterScreen
+from pasch_tui.screens.scene import pane_actions, pane_keys
 from pasch_tui.widgets.advice import Advice
 from pasch_tui.widgets.board import Board, View
 from pasch_tui.widgets.pager import Pager, SlowPager
@@ -83,8 +85,17 @@ class TableScreen(Screen):
         self.pager, answer = None, reply.answer
         if answer:
             self.pager = Pager(answer.title, answer.page)
+        elif len(reply.warnings) > 2 and reply.message:
+            self.pager = Pager(_("Warnings"), [reply.message, *reply.warnings])
         else:
             self.stack.say(" ".join([reply.message, *reply.warnings]).strip(), "note")
+        # A search may end while the GM is typing on, and then stays a page.
+        if reply.found and reply.found.hits and not self.prompt.text:
+            self.pager, ways = (
+                None,
+                (self._offered, self.prompt.set, partial(open_table, self.stack)),
+            )
+            self.stack.open(FoundScreen(self.stack, self.board, reply.found, *ways))
         if reply.request:
             self._carry_out(reply.request)
 
@@ -191,6 +202,7 @@ class TableScreen(Screen):
             "roster": lambda: stack.open(
                 RosterScreen(stack, board, lambda: len(board.file.log), self.play)
             ),
+            **pane_actions(stack, board, self._offered),
             "undo": lambda: self.play(spoken("undo", "rückgängig")),
             "redo": lambda: self.play(spoken("redo", "wiederholen")),
             "palette": lambda: stack.open(menus.palette(stack, self.advice.context, to_prompt)),
@@ -280,7 +292,8 @@ class TableScreen(Screen):
     def frame(self, width: int, height: int) -> Frame:
         typed, column = self.prompt.line(" > ", width)
         foot = [*self.advice.moment(width, height), *self._hints(width), typed, self.footer(width)]
-        view, pager = View(len(self.session.log), state=self._state()), self.pager
+        view = View(len(self.session.log), state=self._state(), keys=pane_keys(self.stack))
+        pager = self.pager
         below, wanted = (pager.panel, len(pager.lines(width - MARGIN))) if pager else (self._log, 0)
         latest = self.board.scroll.latest_height(width - MARGIN)
         lines = self.board.lines(view, width, height, foot, below, wanted, latest)

@@ -19,6 +19,7 @@ class _Commands(click.Group):
             serving.serve,
             *(records.show, records.export, records.list_, records.stats, records.repair),
             *(records.rename, records.delete),
+            records.find,
             *(dice.roll, dice.odds),
         ):
             self.add_command(command)

@@ -72,6 +72,23 @@ def export(
         write_export(output, data, players)
 
 
+@options.command(
+    "find",
+    _("Search the logs, sheets and adventures of a session's campaign."),
+    "pasch find Turm plum brandy",
+)
+@options.session
+@click.argument("words", nargs=-1, required=True)
+@options.as_json
+def find(session: str, words: tuple[str, ...], as_json: bool) -> None:
+    from pasch_sessions.search import campaign
+
+    _print(
+        campaign.find(library.existing(session, read_only=True), clean(" ".join(words))).answer(),
+        as_json,
+    )
+
+
 @options.command("list", _("List the sessions by campaign, the newest first."), "pasch list")
 def list_() -> None:
     overview = library.overview()

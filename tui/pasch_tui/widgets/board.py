@@ -1,20 +1,26 @@
-"""What every view of a session shows: the header, both rosters, and a panel below them."""
+"""What every view of a session shows: the header, the rosters, the scene, and a panel below."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pasch_rules.core.character import SIDES, Side
+from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Card
 from pasch_rules.language import N_, _
 from pasch_rules.text import dotted
 from pasch_rules.views.cards import cards, heading, headline, side_name
 from pasch_sessions.log_view import LogView
 from pasch_sessions.storage.session_file import SessionFile
-from pasch_tui.draw.boxes import MARGIN, Panel, boxed, halves, side_by_side
+from pasch_tui.draw.boxes import MARGIN, Panel, boxed, inner_widths, side_by_side
 from pasch_tui.draw.lines import Line, apart, at_most, indented, shorten, size, wrapped
 from pasch_tui.draw.roster import roster_lines
+from pasch_tui.draw.scene import strip
+from pasch_tui.widgets.scene_pane import PaneKeys, ScenePane, has_pane
 from pasch_tui.widgets.scroll import Scroll
 
 _FEWEST_LINES = 5
+# From this width on, both rosters and the scene pane fit side by side.
+_WIDE = 116
 _FIRST_LINE = {"party": N_("hero Gretel: {sheet}"), "opponents": N_("foe 3x Robber: {sheet}")}
 
 
@@ -25,17 +31,21 @@ class View(NamedTuple):
     marked: int = 0
     selected: int | None = None
     state: tuple[str, str] = ("", "")
+    # Those of the scene pane, if this screen has them.
+    keys: PaneKeys | None = None
 
 
 class Board:
     def __init__(self, session_file: SessionFile, players: bool = False) -> None:
         self.file = session_file
         self.players = players
+        self.pane = ScenePane()
         self._read()
 
     def _read(self) -> None:
         self._scroll = Scroll(LogView(self.file.log, self.players))
         self._drawn: tuple[object, list[Line]] = (None, [])
+        self._cards_at: tuple[object, list[Card]] = (None, [])
 
     @property
     def scroll(self) -> Scroll:
@@ -64,20 +74,42 @@ class Board:
         before, after = (self.log_view.table(n).characters for n in (number - 1, number))
         return {who for who, now in after.items() if before.get(who) != now}
 
-    def _rosters(self, view: View, width: int, most: int) -> list[Line]:
-        key = (view._replace(state=("", "")), width, most, id(self.file.log.now.revision))
+    def _cards(self, at: int) -> list[Card]:
+        key = (at, id(self.file.log.now.revision))
+        if key != self._cards_at[0]:
+            everyone = cards(self.file.log.game, self.log_view.table(at))
+            self._cards_at = (key, sorted(everyone, key=lambda card: card.off_stage))
+        return self._cards_at[1]
+
+    def _layout(self, view: View, table: Table, width: int) -> tuple[Sequence[Side], bool]:
+        """The sides that are shown, and whether the scene pane is."""
+        self.pane.follow(table, [card for card in self._cards(view.at) if card.side != "party"])
+        if not has_pane(table):
+            return SIDES, False
+        if width >= _WIDE:
+            return SIDES, True
+        alone = self.pane.in_front and view.selected is None
+        return SIDES[:1] if alone else SIDES, alone
+
+    def _roster(self, view: View, side: Side, width: int, most: int) -> Panel:
+        own = [card for card in self._cards(view.at) if card.side == side]
+        lines, remark = roster_lines(own, width, most, self._changed(view.marked), view.selected)
+        focused = any(card.id == view.selected for card in own)
+        return Panel(side_name(side), lines or self._invitation(side, width, most), remark, focused)
+
+    def _upper(
+        self, view: View, table: Table, layout: tuple[Sequence[Side], bool], width: int, most: int
+    ) -> list[Line]:
+        moment = (view._replace(state=("", "")), id(self.file.log.now.revision))
+        key = (moment, layout, width, most, self.pane.top)
         if key != self._drawn[0]:
-            everyone = cards(self.file.log.game, self.log_view.table(view.at))
-            everyone.sort(key=lambda card: card.off_stage)
-            changed, panels = self._changed(view.marked), []
-            for side, inner in zip(SIDES, halves(width), strict=True):
-                own = [card for card in everyone if card.side == side]
-                lines, remark = roster_lines(own, inner, most, changed, view.selected)
-                focused = any(card.id == view.selected for card in own)
-                lines = lines or self._invitation(side, inner, most)
-                panels.append(Panel(side_name(side), lines, remark, focused))
+            sides, with_pane = layout
+            widths = inner_widths(width, len(sides) + with_pane)
+            panels = [self._roster(view, side, widths[at], most) for at, side in enumerate(sides)]
+            if with_pane:
+                panels.append(self.pane.panel(table, widths[-1], most))
             height = min(max(len(panel.lines) for panel in panels), most) or 1
-            self._drawn = (key, side_by_side(panels[0], panels[1], width, height))
+            self._drawn = (key, side_by_side(panels, width, height))
         return self._drawn[1]
 
     def _invitation(self, side: Side, width: int, most: int) -> list[Line]:
@@ -100,13 +132,21 @@ class Board:
 
         The rosters give up some detail to keep the `latest` lines of the log in sight.
         """
-        header, room = self.header(view, width), height - 1 - len(foot)
-        most = min((height - 6) * 11 // 20, room - 5, max(room - 3 - latest, _FEWEST_LINES))
-        rosters = self._rosters(view, width, most) if most > 0 else []
-        if wanted > room - len(rosters) - 2:
-            rosters = []
-        room -= len(rosters)
+        table = self.log_view.table(view.at)
+        head = [self.header(view, width), *strip(table, width)[: max(height - 14, 0)]]
+        room = height - len(head) - len(foot)
+        sides, with_pane = layout = self._layout(view, table, width)
+        # Notes need more lines than a roster does.
+        share = (height - 6) * (13 if with_pane else 11) // 20
+        most = min(share, room - 5, max(room - 3 - latest, _FEWEST_LINES))
+        upper = self._upper(view, table, layout, width, most) if most > 0 else []
+        if wanted > room - len(upper) - 2:
+            upper = []
+        room -= len(upper)
         if room < 3:
-            return [header, *[[]] * room, *foot]
+            return [*head, *[[]] * room, *foot]
         panel = below(width - MARGIN, room - 2)
-        return [header, *rosters, *boxed(panel, width, room, joined=bool(rosters)), *foot]
+        if upper and view.keys and has_pane(table) and not panel.remark:
+            panel = panel._replace(remark=view.keys.hint(with_pane, len(sides) > 1))
+        joined = len(sides) + with_pane if upper else 0
+        return [*head, *upper, *boxed(panel, width, room, joined), *foot]

@@ -73,7 +73,8 @@ class TableRolled(Roll, frozen=True, tag="table"):
         }
 
     def _result(self) -> str:
-        return f"{self.throw.name}: {self.text or _('no row for {n}', n=self.throw.total)}"
+        text = self.text or _("no row for {n}", n=self.throw.total)
+        return f"{self.throw.name}: {text}"
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         own = replace(self.throw, name="").working()

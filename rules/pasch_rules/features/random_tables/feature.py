@@ -56,7 +56,7 @@ def _preview(context: CommandContext, args: RollingOn) -> str:
     "table tabelle",
     RollingOn,
     summary=N_("Roll on a random table, for your eyes alone, or list them"),
-    examples=[N_("table weather"), N_("table weather = 5"), N_("table")],
+    examples=[N_("table weather"), N_("table weather = 5")],
     given=[N_("adventure tower.md")],
     secret=True,
     quiet=True,
