@@ -34,8 +34,8 @@ def test_every_example_plays_draws_and_reads_back(game, language):
         assert command.examples, command.name
         for example in game.examples(command):
             gm = GM.with_samples(game.id)
-            desk = Desk.at(gm.session)
             gm(*(game.with_samples(_(line)) for line in command.given))
+            desk = Desk.at(gm.session)
             assert desk.type(example).text
             assert game.command(example.split()[0]) is command
             desk.press("enter")

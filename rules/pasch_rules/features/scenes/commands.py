@@ -1,5 +1,6 @@
 """Loading an adventure, and playing from it."""
 
+import re
 from collections.abc import Sequence
 
 from pasch_rules import limits
@@ -29,6 +30,7 @@ from pasch_rules.parsing.tokens import unquote
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited, either
 
+_NEW = re.compile(r"(?:new|neu)? ?: *(.*)", re.IGNORECASE)
 _LOADED = N_("adventure tower.md")
 _ENTERED = N_("scene gate")
 
@@ -146,7 +148,9 @@ def _written_clue(table: Table, typed: str) -> str:
     if not exact:
         found = find(unquote(typed), _clue_options(_clues_here(table)))[0] or found
     if not found:
-        raise Refused(_("No clue has the words {text}. clue: TEXT adds one.", text=cited(typed)))
+        raise Refused(
+            _("No clue has the words {text}. clue new: TEXT adds one.", text=cited(typed))
+        )
     unfound = [one for one in found if one.value not in FoundClues.of(table).texts]
     if len(unfound) > 1:
         names = either(cited(one.value) for one in unfound)
@@ -157,14 +161,14 @@ def _written_clue(table: Table, typed: str) -> str:
 @command(
     "clue hinweis",
     Finding,
-    summary=N_("The players have found a clue. A few of its words will do; a colon adds a new one"),
-    examples=[N_("clue rope"), N_("clue: The door was locked from inside")],
+    summary=N_("The players have found a clue. A few of its words will do, or new: and its text"),
+    examples=[N_("clue rope"), N_("clue new: The door was locked from inside")],
     given=[_LOADED],
     quiet=True,
 )
 def clue(context: CommandContext, args: Finding) -> list[ClueFound]:
-    is_new = args.text.startswith(":")
-    text = args.text[1:].strip() if is_new else _written_clue(context.table, args.text)
+    new = _NEW.fullmatch(args.text)
+    text = new[1] if new else _written_clue(context.table, args.text)
     if not text:
         raise Refused(_("Next comes {what}.", what=_("TEXT")))
     if text in FoundClues.of(context.table).texts:
