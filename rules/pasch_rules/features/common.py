@@ -15,9 +15,9 @@ from pasch_rules.features.pins.feature import Pins
 from pasch_rules.features.random_tables.feature import RandomTables
 from pasch_rules.features.rolls.feature import Rolls
 from pasch_rules.features.roster.feature import Roster
-from pasch_rules.features.seats.feature import Seats
 from pasch_rules.features.scenes.feature import Scenes
 from pasch_rules.features.search.feature import Search
+from pasch_rules.features.seats.feature import Seats
 from pasch_rules.features.session.feature import SessionCommands
 from pasch_rules.features.sheets.feature import Sheets
 from pasch_rules.features.turns.feature import Turns
