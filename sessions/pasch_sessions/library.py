@@ -252,6 +252,13 @@ def campaign_evenings(session_file: SessionFile) -> list[Path]:
     return [*earlier_evenings(session_file), session_file.path, *later]
 
 
+def latest_evening(session_file: SessionFile) -> Path:
+    """Of this evening and those after it, the one that was played last."""
+    own = session_file.log.entries[-1].time if len(session_file.log) else session_file.meta.created
+    evenings = [(own, session_file.path), *((e.played, e.path) for e in _later(session_file))]
+    return max(reversed(evenings), key=lambda pair: pair[0])[1]
+
+
 def is_continued(path: Path, meta: Meta) -> bool:
     """Whether another evening beside this one is listed under its title."""
     return any(other.meta.campaign == meta.title for other in _others(path, meta.key).values())

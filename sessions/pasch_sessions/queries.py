@@ -1,7 +1,8 @@
 """Answers that look at a session and log nothing."""
 
 from pasch_rules.core.requests import Show
-from pasch_rules.display.elements import Answer
+from pasch_rules.display.elements import Answer, Question
+from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.language import ngettext
 from pasch_rules.refusal import Refused
 from pasch_rules.views.pages import sheet_page, table_page
@@ -40,3 +41,15 @@ def evening_stats(log: Log) -> Answer:
     from pasch_sessions.stats import statistics
 
     return statistics([log])
+
+
+def open_to_players(log: Log) -> list[Question]:
+    """The open questions, without those that would give a secret roll away."""
+
+    def is_known(question: Question) -> bool:
+        number = log.now.tip
+        while number and question in log.game.questions(log.table(log.earlier(number))):
+            number = log.earlier(number)
+        return not any(isinstance(event, Roll) and event.secret for event in log[number].events)
+
+    return list(filter(is_known, log.game.questions(log.now.table)))

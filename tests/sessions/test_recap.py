@@ -48,7 +48,7 @@ def test_the_story_comes_first_and_the_sheets_last(played):
     assert in_order(
         text,
         *("with secrets", "Chapter 1: Im Turm", "It rains.", "Note: a trap"),
-        *("Leila: Reiten +2 – success (3 against 2)", "Secret: Ambush (1d6 = 4)"),
+        *("Leila: Reiten +2 · 3 (excellent) against 2 – success", "Secret: Ambush (1d6 = 4)"),
         *("1 exchange: Leila wins.", "Krümelmonster is out.", "Consequence for Leila: owes a cake"),
         *("Open threads", "Party", "Bauchtanz +3", "charges 2", "fears geese", "Riesenklappe"),
     )

@@ -1,4 +1,5 @@
 from functools import partial
+from itertools import count
 
 import pytest
 
@@ -8,6 +9,7 @@ from pasch_tui.screens import replay
 from pasch_tui.screens.replay import ReplayScreen
 from pasch_tui.screens.table import open_table
 from pasch_tui.widgets.board import Board
+from tests.sessions.test_campaign import started
 from tests.support import GM, Desk
 
 
@@ -54,7 +56,7 @@ def test_filters_by_character_and_by_kind(log):
 
 def test_enter_shows_the_working_and_r_rolls_again(log):
     log.type("/reiten\n\n")
-    assert "Trait +2 and dice +1 make 3; 2 was needed." in log.text
+    assert "Trait +2 and dice +1 make 3" in log.text and "was needed" in log.text
     assert log.type("qr").prompt == "check leila reiten 2"
 
 
@@ -131,3 +133,72 @@ def test_a_replay_without_a_visible_step_says_so(lines, players, place):
 def test_what_if_also_opens_from_the_log_of_a_table(log, home):
     assert "evening-what-if" in log.type("/reiten\ntw").text
     assert Session.open(home / "evening-what-if.json").show()["entries"] == 4
+
+
+def test_replay_has_the_working_and_the_odds_of_a_roll(evening):
+    desk = replaying(evening).type("4\n")
+    # Reiten +2 against 2 needs 0 or more on 4dF: 50 of 81.
+    assert "odds: Leila 62 %" in desk.text
+    assert "was needed" in desk.press("enter").text and "Leila 62 %" in desk.text
+
+
+def test_the_players_get_the_working_of_their_own_rolls_only(gm):
+    gm("check leila reiten 2 = +000", "check krümel riesenklappe 2 = 0000")
+    desk = replaying(gm, players=True).press("end")
+    assert "%" not in desk.text + desk.press("enter").text and "was needed" not in desk.text
+    text = desk.press("escape", "left", "enter").text
+    assert "was needed" in text and "62 %" in text and "Command" not in text and "Entry" not in text
+
+
+def test_replay_filters_and_offers_the_players_no_hidden_name(evening):
+    evening("secret foe Hexe: Fluch +2")
+    desk = replaying(evening).type("frolls\n")
+    assert "Reiten" in desk.selected and "Ambush" in desk.press("right").selected
+    assert "line 29" not in desk.text and "Hexe" in desk.type("f").text
+    assert "Hexe" not in replaying(evening, players=True).type("f").text
+
+
+def test_v_jumps_from_the_start_of_one_contest_to_the_next(gm):
+    gm("foe Rat: Teeth +1", "contest leila vs krümel", "join rat", "end", "contest leila vs rat")
+    gm("tell After")
+    desk = replaying(gm)
+    assert "against Krümelmonster" in desk.press("v").selected
+    assert "against Rat" in desk.press("v").selected
+    assert "No contest follows" in desk.press("v").text
+    assert "against Krümelmonster" in desk.press("V").selected
+
+
+def test_replay_runs_across_a_campaign(gm, monkeypatch):
+    gm("contest", "end", "tell Monday ends")
+    second = Session(started("evening", "second"))
+    second.execute("tell Tuesday ends")
+    started("second", "third")
+    desk = replaying(gm).press("end", "right")
+    assert "second" in desk.lines[0] and "Last time" in desk.selected
+    assert "Monday ends" in desk.press("left").selected
+    assert "third" in desk.type("]]").lines[0] and "last evening" in desk.type("]").text
+    assert "Contest: Leila" in desk.press("V").selected
+    clock = count(100, 2)
+    monkeypatch.setattr(replay, "monotonic", lambda: next(clock))
+    desk.press("space")
+    for _tick in range(20):
+        desk.stack.tick()
+    assert "third" in desk.lines[0] and "paused" in desk.text
+
+
+def test_replay_follows_a_growing_file_and_keeps_an_earlier_place(evening):
+    desk = replaying(evening).press("end")
+    evening("tell News")
+    assert desk.stack.tick() and "News" in desk.selected
+    desk.type("5\n")
+    evening("tell More")
+    assert desk.stack.tick() and "Tür" in desk.selected and "5/42" in desk.text
+
+
+def test_an_entry_that_is_too_tall_is_marked_and_opens_whole(gm):
+    gm("tell " + "word " * 190 + "finis")
+    desk = replaying(gm).press("end")
+    desk.size = (60, 20)
+    assert "finis" not in desk.text and "Enter shows all" in desk.text
+    assert "finis" in desk.press("enter", "end").text
+    assert "shows all" not in desk.press("escape", "left").text

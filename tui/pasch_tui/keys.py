@@ -52,6 +52,8 @@ BINDINGS = {
     "previous_chapter": Binding("C", N_("chapter"), N_("To the chapter before")),
     "next_contest": Binding("v", N_("contest"), N_("To the next contest")),
     "previous_contest": Binding("V", N_("contest"), N_("To the contest before")),
+    "later_evening": Binding("]", N_("evening"), N_("To the campaign's next evening")),
+    "earlier_evening": Binding("[", N_("evening"), N_("To the campaign's evening before")),
     "again": Binding("r", N_("again"), N_("Put that roll in the prompt")),
     "edit": Binding("e", N_("edit"), N_("Give that entry new words")),
     "amend": Binding("a", N_("amend"), N_("Put that entry's line in the prompt, to change it")),

@@ -33,8 +33,8 @@ class Row(NamedTuple):
             result = f"{self.who} {self.outcome}"
             return f"{self.text} ({result})" if self.text else result
         _faces, equals, figures = self.dice.rpartition("= ")
-        said = self._replace(dice="").sentence()
-        return f"{said} ({figures})" if equals else said
+        text = " · ".join(filter(None, [self.text, figures if equals else ""]))
+        return self._replace(text=text, dice="").sentence()
 
 
 def verdict(success: bool) -> Tone:

@@ -68,7 +68,7 @@ class Board:
         left = [(f" {title}", "bold"), (" · " if title and chapter else "", "dim"), (chapter, "")]
         return apart(left, right, width)
 
-    def _changed(self, number: int) -> set[int]:
+    def changed(self, number: int) -> set[int]:
         if not number:
             return set()
         before, after = (self.log_view.table(n).characters for n in (number - 1, number))
@@ -93,7 +93,7 @@ class Board:
 
     def _roster(self, view: View, side: Side, width: int, most: int) -> Panel:
         own = [card for card in self._cards(view.at) if card.side == side]
-        lines, remark = roster_lines(own, width, most, self._changed(view.marked), view.selected)
+        lines, remark = roster_lines(own, width, most, self.changed(view.marked), view.selected)
         focused = any(card.id == view.selected for card in own)
         return Panel(side_name(side), lines or self._invitation(side, width, most), remark, focused)
 

@@ -53,8 +53,11 @@ class Scroll:
             ]
         return self._drawn[key]
 
+    def height(self, number: int, width: int) -> int:
+        return len(self._entry(number, width, False))
+
     def latest_height(self, width: int) -> int:
-        return sum(len(self._entry(n, width, False)) for n in self.log_view.listed()[-1:])
+        return sum(self.height(n, width) for n in self.log_view.listed()[-1:])
 
     def lines(
         self,
