@@ -234,11 +234,12 @@ def missing_evenings(session_file: SessionFile) -> int:
 def _later(session_file: SessionFile) -> Iterator[Evening]:
     others, meta = _others(session_file.path, session_file.meta.key), linked_meta(session_file)
     metas = {key: evening.meta for key, evening in others.items()} | {meta.key: meta}
-    left = [m for m in metas.values() if not m.what_if and m is not meta]
-    while following := [m for m in left if _previous(m, metas) == meta.key]:
-        meta = max(reversed(following), key=lambda other: other.created)
-        left.remove(meta)
-        yield others[meta.key]
+    by_age = sorted(others.values(), key=lambda evening: evening.meta.created)
+    # Of several that were started from one evening, the newest stays.
+    following = {_previous(e.meta, metas): e for e in by_age if not e.meta.what_if}
+    while evening := following.pop(meta.key, None):
+        meta = evening.meta
+        yield evening
 
 
 def following_evening(session_file: SessionFile) -> Path | None:

@@ -50,6 +50,6 @@ def open_to_players(log: Log) -> list[Question]:
         number = log.now.tip
         while number and question in log.game.questions(log.table(log.earlier(number))):
             number = log.earlier(number)
-        return not any(isinstance(event, Roll) and event.secret for event in log[number].events)
+        return not any(isinstance(e, Roll) and e.secret and not e.shown for e in log[number].events)
 
     return list(filter(is_known, log.game.questions(log.now.table)))

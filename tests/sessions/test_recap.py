@@ -48,7 +48,7 @@ def test_the_story_comes_first_and_the_sheets_last(played):
     assert in_order(
         text,
         *("with secrets", "Chapter 1: Im Turm", "It rains.", "Note: a trap"),
-        *("Leila: Reiten +2 · 3 (excellent) against 2 – success", "Secret: Ambush (1d6 = 4)"),
+        *("Leila: Reiten +2 · 3 against 2 – success", "Secret: Ambush (1d6 = 4)"),
         *("1 exchange: Leila wins.", "Krümelmonster is out.", "Consequence for Leila: owes a cake"),
         *("Open threads", "Party", "Bauchtanz +3", "charges 2", "fears geese", "Riesenklappe"),
     )
@@ -165,3 +165,17 @@ def test_a_campaign_is_told_in_order_up_to_this_evening(gm):
     assert not left_out(files[2])
     files[1].path.write_text("{")
     assert "1 earlier evening is left out" in gm("export md campaign")["warnings"][0]
+
+
+def test_a_check_has_its_reason_and_the_story_is_the_mended_one(gm):
+    gm("check leila reiten 2 for the ditch = +000", "secret roll 1d6 Ambush = 4", "foe Rat")
+    gm("tell Jobst grinds.", "share 4", "strike 5", "edit 6: Jost grinds.")
+    for text in (recap(gm), recap(gm, players=True)):
+        assert in_order(text, "Reiten +2 for the ditch", "• Ambush (1d6 = 4)", "Jost grinds.")
+        assert "Rat" not in text and "Jobst" not in text
+
+
+def test_running_clocks_are_open_threads(gm):
+    gm("clock Dawn: 4", "clock dawn +1", "secret clock Doom: 6")
+    assert "Dawn: ■□□□ 1/4" in recap(gm, players=True).partition("Open threads")[2]
+    assert "Doom" in recap(gm) and "Doom" not in recap(gm, players=True)

@@ -34,7 +34,7 @@ class Row(NamedTuple):
             return f"{self.text} ({result})" if self.text else result
         _faces, equals, figures = self.dice.rpartition("= ")
         text = " · ".join(filter(None, [self.text, figures if equals else ""]))
-        return self._replace(text=text, dice="").sentence()
+        return Row(text, self.who, outcome=self.outcome).sentence()
 
 
 def verdict(success: bool) -> Tone:

@@ -42,7 +42,7 @@ def _blocks(event: Event, context: EventContext) -> list[Block]:
     if not texts:
         return []
     kind = _kind(event, context)
-    lead = _("Secret") if isinstance(event, Roll) and event.secret else ""
+    lead = _("Secret") if isinstance(event, Roll) and not event.public(context) else ""
     return [Block(kind, text, lead) for text in texts]
 
 

@@ -87,7 +87,7 @@ class Checked(Attempt, frozen=True, tag="check"):
     def recap(self, context: EventContext) -> Iterable[str]:
         row = self._row(context)
         text = " ".join([row.text, *(aids.text for aids in self.pool.aid_rows())])
-        return [row._replace(text=with_reason(text, self.reason)).sentence()]
+        return [row._replace(text=with_reason(text, self.reason)).without_dice()]
 
     def working(self, context: EventContext) -> Iterable[str]:
         yield from self.pool.working()

@@ -39,6 +39,9 @@ class Established(RecapEvent, frozen=True, tag="fact"):
         payer = "" if self.who is None else _("paid by {name}", name=context.name(self.who))
         yield Row(_("Fact: {text}", text=self.text), outcome=payer, tone="tell")
 
+    def recap(self, context: EventContext) -> Iterable[str]:
+        return [row.text for row in self.tell(context)]
+
 
 class Fact(Args):
     text = TEXT

@@ -64,7 +64,7 @@ class Checked(CheckRoll, frozen=True, tag="check"):
 
     def recap(self, context: EventContext) -> Iterable[str]:
         row = self._row(context)
-        return [row._replace(text=with_reason(row.text, self.reason)).sentence()]
+        return [row._replace(text=with_reason(row.text, self.reason)).without_dice()]
 
     def working(self, context: EventContext) -> Iterable[str]:
         rank = self.rank + self.modifier

@@ -146,7 +146,7 @@ class Settled(Hands, frozen=True, tag="settle"):
     def recap(self, context: EventContext) -> Iterable[str]:
         for hand in () if self.is_exchange else self.hands:
             row = self.row(context, hand, settled=True)
-            yield row._replace(text=with_reason(row.text, self.reason)).sentence()
+            yield row._replace(text=with_reason(row.text, self.reason)).without_dice()
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
         rolling = [Rolling(h.who, h.side, spread_of(h), h.rolled + h.bought) for h in self.hands]
