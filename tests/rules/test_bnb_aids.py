@@ -86,9 +86,10 @@ def test_a_blessing_in_use_holds_for_the_contest(gm):
 def test_a_treasure_stands_in_for_an_exchanges_roll(gm, lines):
     gm("treasure mara: Bombe = 9", "contest mara vs wache")
     assert "rolls no dice" in gm.refused("exchange with bombe = 1, 1")
-    gm(*lines)
+    assert "no other aid" in gm.refused("exchange with bombe, fanmail")
+    gm("use mara tripwire", *lines)
     assert (gm.roll["totals"], "treasure" in gm["Mara"]["sheet"]) == ([9, 1], False)
-    assert dice(gm, "exchange") == 11
+    assert [dice(gm, "exchange") for _roll in range(2)] == [11 + 2, 11]
 
 
 def test_the_odds_count_on_aids(gm):

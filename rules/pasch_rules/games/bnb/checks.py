@@ -15,7 +15,7 @@ from pasch_rules.features.roster.who import Who, trait_id
 from pasch_rules.frozen import Count
 from pasch_rules.games.bnb import house
 from pasch_rules.games.bnb.aids.offers import WITH, aid_options, aided, with_aids
-from pasch_rules.games.bnb.aids.state import after_roll, for_roll
+from pasch_rules.games.bnb.aids.state import after_roll, for_check
 from pasch_rules.games.bnb.pools import BONUS, DIE, Pool, pool_of, rolled
 from pasch_rules.games.bnb.sheet import BLESSING
 from pasch_rules.games.bnb.state import Left, facts_left, threat_of, with_roll
@@ -72,7 +72,7 @@ class Checked(Attempt, frozen=True, tag="check"):
 
     def apply(self, table: Table) -> Table:
         table = super().apply(table)
-        return table if self.secret else after_roll(table, self.roller, in_exchange=False)
+        return table if self.secret else after_roll(table, self.roller, self.pool.aids)
 
     def report(self, table: Table) -> Json:
         return {"faces": list(self.pool.faces), "target": self.pool.target} | super().report(table)
@@ -134,7 +134,7 @@ class Check(Args):
         named, costs = aided(context, whos, self.picks)
         pools = []
         for who in whos:
-            ready = [] if context.secret else for_roll(table, who.id, in_exchange=False)
+            ready = [] if context.secret else for_check(table, who.id)
             skill = trait_id(context, who, self.skill)
             pools.append(pool_of(table, who, skill, self.bonus, ready + named[who.id]))
         return pools, costs

@@ -24,12 +24,13 @@ from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.frozen import replace
 from pasch_rules.games.bnb import house
 from pasch_rules.games.bnb.aids.offers import aided, with_aids
-from pasch_rules.games.bnb.aids.state import Aid, after_roll, for_roll, of_kind
+from pasch_rules.games.bnb.aids.state import Aid, after_roll, of_kind, ready_for
 from pasch_rules.games.bnb.pools import BONUS, DIE, Pool, pool_of, rolled
 from pasch_rules.games.bnb.state import Conflict, Left, facts_left, with_roll
 from pasch_rules.games.bnb.tags import BODILESS, SWARM, has_tag
 from pasch_rules.language import N_, _, ngettext
 from pasch_rules.parsing.parser import Args
+from pasch_rules.refusal import Refused
 
 _SKILL = N_("SKILL")
 
@@ -58,7 +59,7 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
         # The best comes last, so that a bare `fact` is paid from the margin.
         for pool in [] if self.secret else sorted(self.pools, key=self._spare):
             table = with_roll(table, pool.who, Left(self._spare(pool), self._spare(pool)))
-            table = after_roll(table, pool.who, in_exchange=True)
+            table = after_roll(table, pool.who, pool.aids)
         return table
 
     def about(self) -> Sequence[int]:
@@ -100,9 +101,13 @@ def _pools(table: Table, named: dict[int, list[Aid]]) -> dict[int, Pool]:
     pools = {}
     for fighter in rollers(table):
         who = fighter.who
-        ready = for_roll(table, who, in_exchange=True)
+        ready, own = ready_for(table, who), named.get(who, [])
         # A secret exchange uses nothing up.
-        aids = (of_kind(ready, "blessing") if secret else ready) + named.get(who, [])
+        aids = [*(of_kind(ready, "blessing") if secret else ready), *own]
+        if treasures := of_kind(aids, "treasure"):
+            if len(treasures) > 1 or any(aid.dice for aid in own):
+                raise Refused(_("A treasure stands in for the whole roll, and takes no other aid."))
+            aids = treasures
         bonus = fighter.bonus - (house.DISARM.number(table) if who in disarmed else 0)
         pools[who] = pool_of(table, table[who], fighter.trait, bonus, aids, fighter.side)
     return pools

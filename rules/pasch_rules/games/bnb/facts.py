@@ -35,6 +35,12 @@ class Established(RecapEvent, frozen=True, tag="fact"):
     def public(self, context: EventContext) -> Self:
         return self if self.who is None or context.after.sees(self.who) else replace(self, who=None)
 
+    def wording(self) -> str:
+        return self.text
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, text=text)
+
     def tell(self, context: EventContext) -> Iterable[Row]:
         payer = "" if self.who is None else _("paid by {name}", name=context.name(self.who))
         yield Row(_("Fact: {text}", text=self.text), outcome=payer, tone="tell")

@@ -112,8 +112,6 @@ def pool_of(
     """The pool before it is rolled. What is free counts once, however often it is named."""
     free = of_kind(aids, "blessing", "enhancement")
     aids = (*dict.fromkeys(free), *(aid for aid in aids if aid not in free))
-    if len(of_kind(aids, "treasure")) > 1:
-        raise Refused(_("One treasure stands in for a roll, not two."))
     level = stated_force(who) if skill is None else who.rank(skill)
     size = house.POOL.number(table) + level + bonus + sum(aid.dice for aid in aids)
     size = min(max(size, 1), limits.DICE)

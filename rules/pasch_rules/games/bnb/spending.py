@@ -75,7 +75,7 @@ def _opened(context: CommandContext, who: Character, treasure: Aid) -> list[Even
     fights = any(fighter.who == who.id for fighter in rollers(table))
     if fights and house.is_automatic(table):
         if of_kind(ready_for(table, who.id), "treasure"):
-            raise Refused(_("One treasure stands in for a roll, not two."))
+            raise Refused(_("A treasure stands in for the whole roll, and takes no other aid."))
         return [Readied(who.id, treasure)]
     held, threat = treasure.holds, threat_of(table)
     used = Uncanned(held, threat, held >= threat, who.id, treasure.name, secret=who.hidden)

@@ -84,17 +84,20 @@ def with_ready(table: Table, who: int, aids: Iterable[Aid]) -> Table:
     return table.with_state(Ready({owner: own for owner, own in everyones.items() if own}))
 
 
-def for_roll(table: Table, who: int, in_exchange: bool) -> list[Aid]:
+def for_check(table: Table, who: int) -> list[Aid]:
     """A treasure that is ready waits for an exchange."""
-    return [aid for aid in ready_for(table, who) if in_exchange or aid.kind != "treasure"]
+    return [aid for aid in ready_for(table, who) if aid.kind != "treasure"]
 
 
-def after_roll(table: Table, who: int, in_exchange: bool) -> Table:
-    """What was ready is used up, but a blessing holds for as long as its owner's contest."""
-    lasting: list[Kind] = [] if in_exchange else ["treasure"]
-    if Contest.of(table).fighter(who):
-        lasting.append("blessing")
-    return with_ready(table, who, of_kind(all_ready(table, who), *lasting))
+def after_roll(table: Table, who: int, used: Collection[Aid]) -> Table:
+    """What was used is gone, but a blessing holds for as long as its owner's contest."""
+    fights = Contest.of(table).fighter(who) is not None
+    left = [
+        aid
+        for aid in all_ready(table, who)
+        if not aid.dormant and (aid not in used or (fights and aid.kind == "blessing"))
+    ]
+    return with_ready(table, who, left)
 
 
 def after_conflict(ready: Ready) -> Ready:
@@ -115,7 +118,5 @@ class Readied(CharacterEvent, frozen=True, tag="ready"):
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         if not self.aid.dormant:
-            text = _(
-                "{name} will roll with {aid}", name=context.name(self.who), aid=self.aid.shown()
-            )
+            text = _("{name}, next roll: {aid}", name=context.name(self.who), aid=self.aid.shown())
             yield Row(text)
