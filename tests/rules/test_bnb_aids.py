@@ -222,3 +222,11 @@ def test_a_group_check_with_modifiers_a_threat_and_a_reason(gm):
 )
 def test_refusals_name_the_cause(gm, line, cause):
     assert cause in gm.refused(line)
+
+
+def test_mending_respects_what_a_roll_used_and_moves_influence(gm):
+    readied = gm("use mara fanmail")["entry"]
+    spent = gm("spend mara influence")["entry"]
+    gm("check mara", "give mara 2 influence", f"strike {spent}")
+    assert gm["Mara"]["sheet"]["influence"] == 3
+    assert "depends on" in gm.refused(f"strike {readied}")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pasch_sessions.export import exported
 from tests.support import GM, Desk
 
 SHEET = "Might 3 (Melee 3, Climb 4)"
@@ -127,3 +128,12 @@ def test_join_use_and_concede(gm):
 )
 def test_refusals_name_the_cause(gm, line, cause):
     assert cause in gm.refused(line)
+
+
+def test_mending_an_open_roll_keeps_its_dice_and_carries_its_reason(gm):
+    thrown = gm("check mei melee 15 for the gate = 9921")["entry"]
+    gm(f"amend {thrown}: check mei melee 30 for the gate")
+    assert (gm.roll["faces"], gm.roll["success"]) == ([9, 9, 2, 1], False)
+    gm("store 9", "done", f"edit {thrown}: the wall")
+    recap = exported(gm.session.file, "md", players=True).decode()
+    assert ("the wall" in recap, "the gate" in recap) == (True, False)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event, EventContext, Tally
 from pasch_rules.core.game import CommandContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Answer, Json, Row, verdict
 from pasch_rules.features.checks.events import CheckRoll, GroupChecked, GroupResult, with_reason
@@ -92,6 +93,9 @@ class Checked(Attempt, frozen=True, tag="check"):
     def working(self, context: EventContext) -> Iterable[str]:
         yield from self.pool.working()
         yield from (f"{_(BLESSING.label)}: {blessing}" for blessing in self.blessings)
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return self.pool.basis(table)
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
         chance = self.pool.spread().at_least(self.threat)

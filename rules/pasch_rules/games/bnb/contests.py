@@ -89,6 +89,9 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
     def recap(self, context: EventContext) -> Iterable[str]:
         return ()
 
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return [pool.basis(table) for pool in self.pools]
+
     def tally(self, context: EventContext) -> Iterable[Tally]:
         rolling = [Rolling(p.who, p.side, p.spread(), p.faces) for p in self.pools]
         return exchanges.tallies(self.best(), DIE, rolling)

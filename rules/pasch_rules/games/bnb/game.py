@@ -17,7 +17,7 @@ from pasch_rules.features.tracks.boxes import BOXES, BoxTracks
 from pasch_rules.games.bnb import checks, contests, facts, house, rewards, scouts
 from pasch_rules.games.bnb.aids.moves import aid_moves
 from pasch_rules.games.bnb.aids.state import Readied, Ready, all_ready, ready_for
-from pasch_rules.games.bnb.sheet import FANMAIL, FIELDS, BnbSheet, type_of, warnings
+from pasch_rules.games.bnb.sheet import FANMAIL, FIELDS, BnbSheet, Changed, type_of, warnings
 from pasch_rules.games.bnb.spending import give, spend, use
 from pasch_rules.games.bnb.state import BnbState, Conflict, Successes, facts_left, threat_of
 from pasch_rules.games.bnb.tags import stated_force
@@ -37,7 +37,7 @@ class BnbPools(Feature):
         *(scouts.scout, rewards.prepare),
     )
     events = (
-        *(checks.Checked, facts.Established, Threatened, Readied),
+        *(checks.Checked, facts.Established, Threatened, Readied, Changed),
         *(rewards.Canned, rewards.Uncanned, rewards.Interlude),
         *(contests.Exchanged, scouts.Scouted, scouts.Escaped, scouts.Calmed),
     )

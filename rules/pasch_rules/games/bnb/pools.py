@@ -17,7 +17,9 @@ from pasch_rules.display.elements import Row
 from pasch_rules.features.checks.params import Modifiers
 from pasch_rules.frozen import Amount, Count, Frozen, Rank, replace
 from pasch_rules.games.bnb import house
-from pasch_rules.games.bnb.aids.state import Aid, of_kind
+from pasch_rules.games.bnb.aids.state import Aid, of_kind, ready_for
+from pasch_rules.games.bnb.sheet import BLESSING
+from pasch_rules.games.bnb.state import Conflict
 from pasch_rules.games.bnb.tags import stated_force
 from pasch_rules.language import _, ngettext
 from pasch_rules.parsing.params import in_range
@@ -68,6 +70,15 @@ class Pool(Frozen, frozen=True):
 
     def spread(self) -> Spread:
         return Spread({self.treasure.holds: 1}) if self.treasure else spread_of(self.dice())
+
+    def basis(self, table: Table) -> object:
+        """What it took from the table, which a mend must leave as it was."""
+        who = table[self.who]
+        ready = [aid for aid in ready_for(table, self.who) if aid in self.aids]
+        blessed = who.texts(BLESSING.name)
+        blessings = [aid.name in blessed for aid in of_kind(self.aids, "blessing")]
+        disarmed = self.bonus < 0 and self.who in Conflict.of(table).disarmed
+        return who.trait(self.skill), stated_force(who), ready, blessings, disarmed
 
     def label(self, context: EventContext, blessed: bool = False) -> str:
         if self.treasure:

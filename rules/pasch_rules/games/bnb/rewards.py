@@ -5,16 +5,15 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from pasch_rules import limits
-from pasch_rules.core.character import Character, Item
+from pasch_rules.core.character import Item
 from pasch_rules.core.command import command
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
-from pasch_rules.core.fields import Field
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json, Row, verdict
 from pasch_rules.features.counters.state import CHARGES
 from pasch_rules.features.roster.who import NOBODY, WHO, Characters
-from pasch_rules.features.sheets.events import Listed, Valued
+from pasch_rules.features.sheets.events import Listed
 from pasch_rules.features.sheets.items import add_item
 from pasch_rules.frozen import Count
 from pasch_rules.games.bnb import house
@@ -29,6 +28,7 @@ from pasch_rules.games.bnb.sheet import (
     PROP,
     REPUTATION,
     TREASURE,
+    changed,
 )
 from pasch_rules.games.bnb.state import Left, last_roller, left_to, with_left
 from pasch_rules.language import N_, _, ngettext
@@ -177,10 +177,6 @@ def prepare(context: CommandContext, args: Preparing) -> list[Event]:
     return [Listed(who.id, PROP.name, Item(text, of=kind))]
 
 
-def _raised(who: Character, field: Field, by: int) -> Valued:
-    return Valued(who.id, field.name, min(who.number(field.name, 0) + by, limits.NUMBER))
-
-
 def earned(table: Table, events: Sequence[Event]) -> list[Event]:
     """The reputation that new deeds bring, and the influence of new features."""
     if not house.is_automatic(table):
@@ -194,7 +190,7 @@ def earned(table: Table, events: Sequence[Event]) -> list[Event]:
     for (who, field), new in (+gained).items():
         have = len(table[who].items(field))
         if field == DEED.name and each and (points := have // each - (have - new) // each):
-            found.append(_raised(table[who], REPUTATION, points))
+            found.append(changed(table[who], REPUTATION, points))
         elif field == FEATURE.name and influence:
-            found.append(_raised(table[who], INFLUENCE, new * influence))
+            found.append(changed(table[who], INFLUENCE, new * influence))
     return found

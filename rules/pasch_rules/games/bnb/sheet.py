@@ -1,17 +1,22 @@
 """A B&B sheet. What the source gives no rule for is kept as text or as a number."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Self
 
 from pasch_rules import limits
 from pasch_rules.core.character import Character, Item
+from pasch_rules.core.event import EventContext
 from pasch_rules.core.fields import Counter, Field
 from pasch_rules.core.sheet import SheetFormat, bracketed
 from pasch_rules.core.table import Table
+from pasch_rules.display.elements import Row
+from pasch_rules.features.sheets.events import Valued
+from pasch_rules.frozen import Count, replace
 from pasch_rules.games.bnb import house
 from pasch_rules.games.bnb.tags import TAG, TYPE, read_brackets
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import Option, is_one_of
-from pasch_rules.parsing.params import Words, pick, word_options
+from pasch_rules.parsing.params import Words, in_range, pick, word_options
 from pasch_rules.refusal import Refused
 
 PREPARATIONS: Words = (
@@ -71,6 +76,32 @@ FIELDS = (
 )
 
 FANMAIL = Counter("fanmail", N_("fan mail"), ("fanpost", "fan mail"))
+
+
+class Changed(Valued, frozen=True, tag="change"):
+    """Influence or reputation that has gone up or down, and was not set outright."""
+
+    value: Count
+
+    def _by(self, context: EventContext) -> int:
+        return self.value - context.before[self.who].number(self.field, 0)
+
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        label = _(context.game.field(self.field).label)
+        text = f"{context.name(self.who)}: {label} {self._by(context):+d}"
+        yield Row(text, outcome=_("now {n}", n=self.value))
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        now = changed(mended[self.who], was.game.field(self.field), self._by(was))
+        return replace(self, value=now.value)
+
+
+def changed(who: Character, field: Field, by: int) -> Changed:
+    have = who.number(field.name, 0)
+    if have + by < 0:
+        message = N_("{name} cannot spend {n}: {counter} {have}.")
+        raise Refused(_(message, name=who.name, n=-by, counter=_(field.label), have=have))
+    return Changed(who.id, field.name, in_range(have + by, *_NUMBER))
 
 
 class BnbSheet(SheetFormat):

@@ -20,7 +20,7 @@ from pasch_rules.games.bnb.aids.offers import Pick
 from pasch_rules.games.bnb.aids.state import Aid, Readied, of_kind, ready_for
 from pasch_rules.games.bnb.pools import BONUS
 from pasch_rules.games.bnb.rewards import Uncanned
-from pasch_rules.games.bnb.sheet import FANMAIL, INFLUENCE
+from pasch_rules.games.bnb.sheet import FANMAIL, INFLUENCE, changed
 from pasch_rules.games.bnb.state import threat_of
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import Option, is_one_of
@@ -58,9 +58,9 @@ class Counting(Characters):
         CHARGES.key
     )
 
-    def changed(self, context: CommandContext, who: Character, by: int, deed: str = "") -> Event:
+    def counted(self, context: CommandContext, who: Character, by: int, deed: str = "") -> Event:
         if self.counter == _INFLUENCE:
-            return offers.influenced(context, who, by)
+            return changed(who, INFLUENCE, by)
         return counters.counted(context, who, self.counter, by, deed)
 
 
@@ -127,7 +127,7 @@ def use(context: CommandContext, args: Using) -> list[Event]:
     examples=[*counters.give.examples, N_("give leila 2 influence")],
 )
 def give(context: CommandContext, args: Counting) -> list[Event]:
-    return [args.changed(context, who, args.n) for who in args.whos]
+    return [args.counted(context, who, args.n) for who in args.whos]
 
 
 def _fanmail(context: CommandContext, who: Character, args: Spending) -> list[Event]:
@@ -138,7 +138,7 @@ def _fanmail(context: CommandContext, who: Character, args: Spending) -> list[Ev
     kind, name = deed or Pick("fanmail", "")
     dice = args.bonus or min(args.n * offers.dice_of(table, kind), limits.RANK)
     aid = Aid(kind, name, dice, dormant=not (args.bonus or house.is_automatic(table)))
-    return [args.changed(context, who, -args.n, name), Readied(who.id, aid)]
+    return [args.counted(context, who, -args.n, name), Readied(who.id, aid)]
 
 
 @command(
@@ -154,7 +154,7 @@ def spend(context: CommandContext, args: Spending) -> list[Event]:
         return [event for who in args.whos for event in _fanmail(context, who, args)]
     if args.through:
         raise Refused(_("Only fan mail is spent through a deed or scar."))
-    events = [args.changed(context, who, -args.n) for who in args.whos]
+    events = [args.counted(context, who, -args.n) for who in args.whos]
     if args.bonus and args.counter != _INFLUENCE:
         raise Refused(_("Only fan mail and influence buy dice."))
     aid = Aid("influence", dice=args.bonus)

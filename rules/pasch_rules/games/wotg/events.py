@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from pasch_rules.core.event import EventContext, Tally
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.dice.odds import Spread
 from pasch_rules.display.elements import Json, Row, Tone, verdict
@@ -13,7 +14,7 @@ from pasch_rules.features.checks.events import CheckRoll, GroupResult, group_rep
 from pasch_rules.features.contests import exchanges
 from pasch_rules.features.contests.exchanges import Rolling
 from pasch_rules.features.contests.margins import exchanged
-from pasch_rules.games.wotg.hands import Face, Hand, Open, Rivers
+from pasch_rules.games.wotg.hands import Face, Hand, Open, Rivers, river_of
 from pasch_rules.games.wotg.sets import DIE, grouped, one_by_one, score, scores
 from pasch_rules.language import _
 from pasch_rules.text import dotted
@@ -75,6 +76,9 @@ class Hands(CheckRoll, frozen=True):
         what = what or context.trait(hand.who, hand.skill, hand.rank)
         return Row(what, context.name(hand.who), dice, outcome, tone)
 
+    def continues(self, context: EventContext, mended: Table) -> bool:
+        return bool(Open.of(context.before).hands) and Open.of(mended).reason != self.reason
+
     def rows(self, context: EventContext, settled: bool = False) -> list[Row]:
         *others, last = (self.row(context, hand, settled=settled) for hand in self.hands)
         return [*others, *self.explained(last)]
@@ -128,6 +132,15 @@ class Opened(Hands, frozen=True, tag="open"):
 
     def recap(self, context: EventContext) -> Iterable[str]:
         return ()
+
+    def thrown(self, context: EventContext) -> Iterable[tuple[range, Sequence[int]]]:
+        if self.move == "throw":
+            return [(DIE, hand.rolled) for hand in self.hands]
+        return [(DIE, self.hands[self.asked].bought[-1:])] if self.move == "luck" else []
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        drawn_from = river_of(table, self.hands[self.asked].who) if self.move == "draw" else ()
+        return super().basis(game, table), drawn_from
 
 
 class Settled(Hands, frozen=True, tag="settle"):

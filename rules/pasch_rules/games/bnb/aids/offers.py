@@ -10,11 +10,11 @@ from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
 from pasch_rules.features.counters.commands import counted
 from pasch_rules.features.roster.who import NOT_ON_SHEET
-from pasch_rules.features.sheets.events import Listed, Valued
+from pasch_rules.features.sheets.events import Listed
 from pasch_rules.features.sheets.items import item_options
 from pasch_rules.games.bnb import house, sheet
 from pasch_rules.games.bnb.aids.state import Aid, Kind
-from pasch_rules.games.bnb.sheet import FANMAIL, INFLUENCE
+from pasch_rules.games.bnb.sheet import FANMAIL, INFLUENCE, changed
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import After, Several
 from pasch_rules.parsing.names import Option, find, same
@@ -120,14 +120,6 @@ def with_aids(whose: Whose, treasures: bool) -> Param[Sequence[Naming]]:
     return After(_Picks([aid, deed], lambda got: (got[aid], got[deed])), *WITH).or_else(())
 
 
-def influenced(context: CommandContext, who: Character, change: int) -> Valued:
-    have = who.number(INFLUENCE.name, 0)
-    if have + change < 0:
-        message = N_("{name} cannot spend {n}: {counter} {have}.")
-        raise Refused(_(message, name=who.name, n=-change, counter=_(INFLUENCE.label), have=have))
-    return Valued(who.id, INFLUENCE.name, INFLUENCE.value(str(have + change)))
-
-
 def _line(who: Character, pick: Pick) -> Listed | None:
     """The line of the sheet that was named, as the event that takes it off."""
     for names, (field, item), _label in item_options([who], [_LISTS[pick.kind]]):
@@ -156,7 +148,7 @@ def paid(context: CommandContext, who: Character, pick: Pick) -> tuple[Aid, list
     if kind == "fanmail":
         return Aid(kind, dice=dice), [counted(context, who, FANMAIL.key, -1)]
     if kind == "influence":
-        return Aid(kind, dice=dice), [influenced(context, who, -1)]
+        return Aid(kind, dice=dice), [changed(who, INFLUENCE, -1)]
     if (line := _line(who, pick)) is None:
         raise Refused(_("{name} does not have {what}.", name=who.name, what=pick.name))
     aid = Aid(kind, line.item.text, dice, line.item.holds or 0)
