@@ -2,6 +2,8 @@
 
 import pytest
 
+from pasch_sessions.export import exported
+from pasch_sessions.stats import statistics
 from tests.support import GM, Desk
 
 
@@ -185,7 +187,8 @@ def test_tab_marks_the_margin_once_and_the_best_roller_has_dealt_it(gm):
     gm("foe Wache", "contest party vs wache", "exchange = 1, 3, 1")
     Desk.at(gm.session).press("tab", "enter")
     assert (gm["Wache"]["damage"], gm["Wache 2"]["damage"], offer(gm)) == (2, 0, "")
-    dealt = {record["name"]: record["dealt"] for record in gm("stats")["characters"]}
+    records = statistics([gm.session.log]).data["characters"]
+    dealt = {record["name"]: record["dealt"] for record in records}
     assert dealt == {"Mara": 0, "Jost": 2, "Wache": 0}
 
 
@@ -230,3 +233,15 @@ def test_mending_respects_what_a_roll_used_and_moves_influence(gm):
     gm("check mara", "give mara 2 influence", f"strike {spent}")
     assert gm["Mara"]["sheet"]["influence"] == 3
     assert "depends on" in gm.refused(f"strike {readied}")
+
+
+def test_the_players_learn_of_no_hidden_foe_by_a_scout_or_a_storm(gm):
+    gm(
+        "secret foe Zecret: Ax 1",
+        "secret foe Zecretwind (storm)",
+        "scout jost disarm wache, zecret",
+    )
+    gm("check mara vs zecretwind")
+    recap = exported(gm.session.file, "md", players=True).decode()
+    assert "Jost disarms Wache" in recap
+    assert "Zecret" not in recap
