@@ -126,6 +126,14 @@ def test_a_seat_in_the_terminal_has_the_same_offers(gm):
     assert "Leila says: “undo”" in desk.type("sundo\n").text
 
 
+def test_an_answer_has_the_digit_that_it_has_on_the_sheet(gm):
+    gm("hurt leila 3", "damage wits, wits")
+    desk = seat(gm)
+    assert "1 Riding  3 Song" in desk.text
+    desk.type("23")
+    assert gm["Leila"]["traits"]["Song"] == 1
+
+
 def test_no_key_of_a_seat_reaches_the_gms_commands(gm, tmp_path):
     desk, before = seat(gm), (gm.path.read_bytes(), sorted(tmp_path.rglob("*")))
     desk.type("quit\nexport html\nrename").press("ctrl+z", "ctrl+p", "f1", "w", "e", "n", "t")

@@ -25,6 +25,8 @@ class Offer(NamedTuple):
     takes_faces: bool = False
     # How its faces or text could look.
     example: str = ""
+    # An answer's digit at the GM's table. The question's default has none.
+    number: int = 0
 
 
 class Turn(NamedTuple):
@@ -67,8 +69,8 @@ def turn_of(log: Log, hero: int, secret: str) -> Turn:
     if question and (_is_secret(log, since) or not any(_answers(question))):
         question = None
     for number, label, line in _answers(question) if question else ():
-        offer = Offer(named(since, number), "answer", label, _takes_faces(context, line))
-        lines[offer] = line
+        takes_faces = parse(context, line).command.faces is not None
+        lines[Offer(named(since, number), "answer", label, takes_faces, number=number)] = line
     for move in (m for feature in game.features for m in feature.moves(game, table, table[hero])):
         if question and move.kind == "roll":
             continue
@@ -106,10 +108,6 @@ def _answers(question: Question) -> Iterator[tuple[int, str, str]]:
         return
     if all(default.line != choice.line for choice in question.choices):
         yield 0, default.label, default.line
-
-
-def _takes_faces(context: CommandContext, line: str) -> bool:
-    return parse(context, line).command.faces is not None
 
 
 def _offer(context: CommandContext, move: Move, name: str) -> Offer:

@@ -46,7 +46,8 @@ class SeatScreen(WatchScreen):
     def _chosen(self) -> Offer | None:
         """What Enter takes."""
         reached = [offer for offer in self.turn.lines if offer.id == self.selected]
-        return next(iter(reached or self._of_kind("roll")), None)
+        defaults = [offer for offer in self._of_kind("answer", "roll") if not offer.number]
+        return next(iter(reached or defaults), None)
 
     def _move(self, by: int) -> None:
         offers, chosen = list(self.turn.lines), self._chosen
@@ -89,7 +90,7 @@ class SeatScreen(WatchScreen):
         return actions | {name: act for name, act in super().actions().items() if name != "back"}
 
     def press(self, key: str) -> bool:
-        answers = {str(n): offer for n, offer in enumerate(self._of_kind("answer")[:9], 1)}
+        answers = {str(offer.number): offer for offer in self.turn.lines if offer.number}
         if self.typing is None:
             if key in answers:
                 self._take(answers[key])
@@ -122,11 +123,11 @@ class SeatScreen(WatchScreen):
         return True
 
     def _key_of(self, offer: Offer) -> str:
-        keymap, answers = self.stack.keymap, self._of_kind("answer")[:9]
+        keymap = self.stack.keymap
         if offer == self._chosen:
             return keymap.label("open")
-        if offer in answers:
-            return str(answers.index(offer) + 1)
+        if 0 < offer.number < 10:
+            return str(offer.number)
         return {"dice": keymap.label("free_dice"), "say": keymap.label("say")}.get(offer.kind, "·")
 
     def _offers(self, kinds: tuple[str, ...], width: int) -> list[Line]:

@@ -91,6 +91,8 @@ class CodePager(Pager):
         address = self.addresses[self._chosen]
         link = indented(wrapped(address.link, width - 1, "bold"), 1)
         code, room = code_lines(address.link, self._ascii_only), height - len(link)
+        # The last line holds only margin, and is the first thing to go.
+        code = code[: max(room, len(code) - 1)]
         if len(code) > room or size(code[0]) >= width:
             code = wrapped(_("The window is too small for the QR code."), width // 3, "warn")
         left = max(map(size, code))

@@ -10,7 +10,7 @@ from pasch_rules.core.requests import Request
 from pasch_rules.display.elements import Answer
 from pasch_rules.features.asks.checks import check_args
 from pasch_rules.features.asks.events import HandedIn, Unasked, exchange_over
-from pasch_rules.features.asks.state import Ask, AskState, exchanging_heroes, yet_to_roll
+from pasch_rules.features.asks.state import Ask, AskState, exchanging_heroes, yet_to_hand_in
 from pasch_rules.features.checks.params import REASON
 from pasch_rules.features.contests.state import running
 from pasch_rules.features.rolls.feature import DICE_RULE
@@ -70,9 +70,8 @@ class Answers:
         """The last hero's dice set the exchange off, unless the GM has something to do first."""
         handed_in = HandedIn(hero.id, " ".join((real or "").replace(",", " ").split()))
         after = context.after([handed_in])
-        state, table = AskState.of(after.table), after.table
-        waits = any(state.open[other.id].is_exchange for other in yet_to_roll(table))
-        if waits or context.game.questions(table) or DICE_RULE.of(table) == "real":
+        table = after.table
+        if yet_to_hand_in(table) or context.game.questions(table) or DICE_RULE.of(table) == "real":
             self.roll_exchange(_on_trial(after), None)
             return [handed_in]
         return [handed_in, *self.roll_exchange(after, None)]

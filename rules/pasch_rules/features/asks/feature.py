@@ -14,6 +14,7 @@ from pasch_rules.features.asks.state import (
     AskState,
     exchange_is_asked,
     exchanging_heroes,
+    yet_to_hand_in,
     yet_to_roll,
 )
 from pasch_rules.features.contests.events import Ended
@@ -81,7 +82,7 @@ class Asks(Feature):
 
     def next_step(self, table: Table) -> Step | None:
         if exchange_is_asked(table):
-            names = listing((hero.name for hero in yet_to_roll(table)), 3)
+            names = listing((hero.name for hero in yet_to_hand_in(table)), 3)
             label = _("exchange now, and roll for {names}", names=names)
             return Step(label if names else _("next exchange"), self._answer.word)
         exchange, seen = self._answers.exchange, table.sees(*(f.who for f in rollers(table)))

@@ -1,6 +1,7 @@
 """Whose players have been asked to roll, and for what."""
 
 from collections.abc import Collection
+from operator import itemgetter
 from typing import Self
 
 from pasch_rules.core.character import Character
@@ -59,7 +60,7 @@ def yet_to_roll(table: Table) -> list[Character]:
         return [table[who] for who in ShownAsks.of(table).whos]
     return [
         table[who]
-        for who, ask in AskState.of(table).open.items()
+        for who, ask in sorted(AskState.of(table).open.items(), key=itemgetter(0))
         if table[who].standing and table[who].side == "party"
         if not ask.is_exchange or table[who] in exchanging_heroes(table)
     ]
@@ -69,3 +70,8 @@ def exchange_is_asked(table: Table) -> bool:
     state = AskState.of(table)
     begun = state.handed_in or any(ask.is_exchange for ask in state.open.values())
     return bool(begun and exchanging_heroes(table))
+
+
+def yet_to_hand_in(table: Table) -> list[Character]:
+    """Those whom the asked exchange waits for."""
+    return [hero for hero in yet_to_roll(table) if AskState.of(table).open[hero.id].is_exchange]
