@@ -51,6 +51,7 @@ def test_each_asked_player_rolls_for_their_own_hero(game):
     gm, leila, hans = seated(game, f"ask party {ASK[game]}")
     assert gm.table["asked"] == gm.session.show(players=True)["asked"] == ["Leila", "Hans"]
     assert hans.view.question.startswith("Hans")
+    assert ASK[game].split()[0].title() in repr([hans.view.card.skills, hans.view.sheet])
     example = hans.offers("roll")[0].example
     hans.do("roll", faces=example)
     assert gm.roll["faces"] == [int(face) for face in example.split()]

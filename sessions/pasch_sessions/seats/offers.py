@@ -12,7 +12,7 @@ from pasch_rules.core.game import CommandContext
 from pasch_rules.core.interpreter import Decision, decide, parse
 from pasch_rules.display.elements import Question
 from pasch_rules.features.rolls.last_roll import Roll
-from pasch_rules.language import _
+from pasch_rules.language import _, spoken
 from pasch_sessions.log import Log
 
 Kind = Literal["answer", "roll", "spend", "dice", "say"]
@@ -80,7 +80,7 @@ def turn_of(log: Log, hero: int, secret: str) -> Turn:
             waiting = str(interruption) if move.kind == "roll" else waiting
         except Refused:
             continue
-    lines[Offer(named("dice"), "dice", _("Roll any dice"), example="2d6+1")] = ""
+    lines[Offer(named("dice"), "dice", _("Roll any dice"), example=spoken("2d6+1", "2W6+1"))] = ""
     lines[Offer(named("say"), "say", _("Say something to the table"))] = ""
     asked = next((offer.label for offer in lines if offer.kind == "roll"), "")
     return Turn(question.text if question else asked, lines, waiting)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pasch_rules.core.game import Game
 from pasch_rules.core.table import Table
-from pasch_rules.display.elements import Card, Element, Heading, Json, Pair, Row
+from pasch_rules.display.elements import Card, Element, Json, Pair, Row
 from pasch_rules.language import _
 from pasch_rules.views.cards import card, cards, heading, headline
 from pasch_rules.views.pages import sheet_page
@@ -61,12 +61,11 @@ def table_view(title: str, table: Table, log_view: LogView, whole_log: bool) -> 
 
 def seat_view(game: Game, players_table: Table, hero: int, turn: Turn) -> SeatView:
     who = players_table[hero]
-    # The card has the name, the tracks and the traits.
+    own = card(game, players_table, who)
+    # The card has the name and the tracks, and in some games lists the traits.
     sheet = [
         element
-        for element in sheet_page(game, players_table, who)
-        if not isinstance(element, Heading)
-        if not (isinstance(element, Pair) and element.term == _("Sheet"))
+        for element in sheet_page(game, players_table, who)[1:]
+        if not (own.skills and isinstance(element, Pair) and element.term == _("Sheet"))
     ]
-    own = card(game, players_table, who)
     return SeatView(who.name, own, sheet, turn.question, turn.waiting, list(turn.lines))
