@@ -27,7 +27,8 @@ class Notation(Param[LabelledDice]):
     """Dice and their label are read together, since a label may stand between terms."""
 
     def usage(self) -> str:
-        return f"{self.shape()} [{_('LABEL')}]"
+        label = _("LABEL")
+        return f"{self.shape()} [{label}]"
 
     def read(
         self, parser: Parser, at: int, stop: int, got: Args
