@@ -64,6 +64,8 @@ def test_enter_rolls_a_whole_exchange_when_storing_would_cost(gm):
     assert gm["Tiger 1"]["damage"] == 2
     gm("exchange = 7721, 5531", "store 7")
     assert gm["Mei"]["river"] == [7]
+    gm("rule quick always", "exchange = 8821, 5531")
+    assert gm.table["pending"] is None
 
 
 def test_a_quick_exchange_asks_who_can_store_for_free_and_speaks_of_the_side(gm):

@@ -116,5 +116,5 @@ def check(context: CommandContext, args: Check) -> list[Event]:
         thrown_hand(context, fighter, bool(args.jinx), real, args.difficulty)
         for fighter, real in zip(args.fighters(context), dice, strict=True)
     )
-    quick = group and house.QUICK.of(context.table) == "on"
+    quick = group and house.QUICK.of(context.table) != "off"
     return thrown(context, spent, Open(hands, reason=args.reason, group=group, quick=quick))

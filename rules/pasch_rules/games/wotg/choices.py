@@ -118,7 +118,7 @@ def question(table: Table, roll: Open) -> Question:
     else:
         text = _("{name} has {sets} against {n}.", name=who.name, sets=sets, n=against)
     done = spoken("done", "fertig")
-    if len(roll.hands) > 1 and house.QUICK.of(table) == "on":
+    if len(roll.hands) > 1 and house.QUICK.of(table) != "off":
         done += " " + spoken(*QUICK)
     keep = Step(_("keep: {prospect}", prospect=_prospect(roll, hand)), done)
     return Question("roll", (who.id,), text, tuple(_choices(table, roll)), keep, blocks=False)

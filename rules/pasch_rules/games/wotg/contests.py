@@ -72,7 +72,8 @@ def exchange(context: CommandContext, args: Exchange) -> list[Event]:
         thrown_hand(context, fighter, context.table[fighter.who] is victim, dice)
         for fighter, dice in dice_by_roller(context.table, args.real)
     ]
-    return thrown(context, spent, Open(tuple(hands), quick=bool(args.quick)))
+    quick = bool(args.quick) or house.QUICK.of(context.table) == "always"
+    return thrown(context, spent, Open(tuple(hands), quick=quick))
 
 
 class WotgContests(Contests):
@@ -86,7 +87,7 @@ class WotgContests(Contests):
 
     def next_step(self, table: Table) -> Step | None:
         step = super().next_step(table)
-        if step and step.line in exchange.names and house.QUICK.of(table) == "on":
+        if step and step.line in exchange.names and house.QUICK.of(table) != "off":
             return step._replace(line=f"{step.line} {spoken(*QUICK)}")
         return step
 

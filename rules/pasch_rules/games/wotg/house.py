@@ -21,8 +21,8 @@ QUICK = Rule(
     "quick",
     "schnell",
     "on",
-    N_("Whether a roll passes over those who have nothing to gain by a choice"),
-    words=ON_OFF,
+    N_("Whether Enter's exchange passes over who has nothing to gain. always: a typed one too"),
+    words=(*ON_OFF, ("always", "immer")),
     ours=False,
 )
 RULES = (BOXES, JINX, RECOVERY, CHI, MARGIN_RULE, QUICK)

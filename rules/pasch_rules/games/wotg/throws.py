@@ -86,6 +86,6 @@ def thrown(context: CommandContext, spent: Sequence[Event], roll: Open) -> list[
     if context.secret:
         return results(context.table, roll, secret=True)
     table = context.after(spent).table
-    if house.QUICK.of(table) == "on" and not any(has_a_choice(table, h) for h in roll.hands):
+    if house.QUICK.of(table) != "off" and not any(has_a_choice(table, h) for h in roll.hands):
         return [*spent, *settled(table, roll)]
     return [*spent, *ask_from(table, roll, 0)]

@@ -38,7 +38,7 @@ class Aid(Frozen, frozen=True):
 
     def short(self) -> str:
         if self.kind in {"blessing", "treasure"}:
-            return self.name
+            return _("with {aids}", aids=self.name)
         return f"{_(_LABELS[self.kind])} {self.dice:+d}"
 
     def shown(self) -> str:
