@@ -25,6 +25,9 @@ from pasch_sessions.log import Foreseen, Log, Redone, Undone
 from pasch_sessions.rewriting import Change, rewritten
 from pasch_sessions.undo import gist
 
+# With more entries than this to walk through, the hint is worked out off the key path.
+_NEAR = 500
+
 
 class Plan(NamedTuple):
     decision: Decision
@@ -55,6 +58,13 @@ class Mender:
 
     def hint(self, log: Log, context: CommandContext, request: Mend) -> Hint:
         """What Enter would do, or which entry is in the way. The dice of `context` are wasted."""
+        if len(log) - request.entries[0] <= _NEAR:
+            return self._hint(log, context, request)
+        still = log.snapshot()
+        said = _("Entry {n}", n=request.entries[0])
+        return Hint(said, odds=lambda: self._hint(still, context, request).text, key=request)
+
+    def _hint(self, log: Log, context: CommandContext, request: Mend) -> Hint:
         try:
             if request.lacks_text:
                 line = prefill(log, request).line

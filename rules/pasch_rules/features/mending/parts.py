@@ -39,6 +39,8 @@ class Part(NamedTuple):
 def _fields(holder: int | type[State], one: Frozen, other: Frozen) -> Iterator[Part]:
     for field in one.__struct_fields__:
         mine, theirs = getattr(one, field), getattr(other, field)
+        if mine is theirs:
+            continue
         if isinstance(mine, dict) and isinstance(theirs, dict):
             yield from (Part(holder, field, key, True) for key in _keys(mine, theirs))
         elif mine != theirs:
@@ -48,7 +50,8 @@ def _fields(holder: int | type[State], one: Frozen, other: Frozen) -> Iterator[P
 def _keys(one: dict[K, V], other: dict[K, V]) -> list[K]:
     if one == other:
         return []
-    return [key for key in one | other if (one.get(key) or None) != (other.get(key) or None)]
+    pairs = ((key, one.get(key), other.get(key)) for key in one | other)
+    return [key for key, a, b in pairs if a is not b and (a or None) != (b or None)]
 
 
 def differences(one: Table, other: Table) -> list[Part]:
