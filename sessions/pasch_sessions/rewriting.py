@@ -46,7 +46,7 @@ def rewritten(
         elif number > last and not rebase.parts and before == rebase.old:
             break
         elif number not in struck:
-            events, unsure = entry.events, rebase.shows_otherwise
+            events, unsure = entry.events, rebase.may_show_otherwise(entry.events)
             if how == "edit":
                 words = wording_of(log[first].events), wording_of(entries[first].events)
                 events = reworded_too(game, rebase.old, before, events, *words)
@@ -61,7 +61,7 @@ def rewritten(
                     break
                 rebase.go_to(old_after, before)
                 continue
-            if events != entry.events or (unsure and not log.mend_at(number)):
+            if events != entry.events or unsure:
                 each = _standing(log, number, before, events, "")
                 if (each.events, each.audience) != (entry.events, entry.audience):
                     entries[number] = each

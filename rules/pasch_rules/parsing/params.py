@@ -144,6 +144,10 @@ class FileName(Text):
     """Tab completes it from the disk."""
 
 
+class CommandLine(Text):
+    """Another command, which Tab completes as such."""
+
+
 class Equals(Param[str]):
     """All that follows `=`, as typed."""
 

@@ -7,7 +7,7 @@ from pasch_rules.core.command import ODDS, SECRET
 from pasch_rules.core.game import Command, CommandContext, Game
 from pasch_rules.core.interpreter import parse
 from pasch_rules.parsing.names import Option, fit
-from pasch_rules.parsing.params import FileName, Text
+from pasch_rules.parsing.params import CommandLine, FileName, Text
 from pasch_rules.parsing.parser import Attempt
 from pasch_rules.parsing.tokens import quote, tokenize
 from pasch_rules.prompt.shorthand import spelled_out
@@ -44,6 +44,9 @@ def _complete(context: CommandContext, text: str) -> Completion:
     for at in sorted({attempt.at for attempt in attempts}, reverse=True):
         start = tokens[at].start if at < len(tokens) else len(text)
         here = [attempt for attempt in attempts if attempt.at == at]
+        if any(isinstance(attempt.params[0], CommandLine) for attempt in here):
+            inner = complete(context, text[start:])
+            return inner._replace(start=start + inner.start)
         typed = text[start:].strip().lstrip('"')
         words = [word for attempt in here for word in _candidates(parsed.context, attempt, typed)]
         if words:

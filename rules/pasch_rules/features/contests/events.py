@@ -172,7 +172,7 @@ class Ended(Event, frozen=True, tag="end"):
         """Whom it left hurt, of those that it would have healed if they had been."""
         fighters = {fighter.who for fighter in Contest.of(table).fighters} or table.characters
         hurt = (who for who in fighters if table[who].tracks or table[who].out)
-        return sorted(who for who in hurt if who not in self.recovered)
+        return Contest.of(table).begun, sorted(who for who in hurt if who not in self.recovered)
 
     def rebased(self, was: EventContext, mended: Table) -> Self:
         hurt = tuple(who for who in self.recovered if mended[who].tracks or mended[who].out)

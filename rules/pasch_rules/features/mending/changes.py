@@ -46,8 +46,11 @@ def edited(game: Game, before: Table, old: Version, text: str) -> Version:
     words, own = words_to_edit(game, before, old), _own(game, before, old.events)
     if words == text:
         raise Refused(_("It says that already."))
+    meant = [event for event in own if event.wording() == words]
+    # Of a group's checks, only the last holds the reason.
+    meant = meant if words else meant[-1:]
     events = tuple(
-        event.reworded(context, text) if event in own and event.wording() == words else event
+        event.reworded(context, text) if event in meant else event
         for event, context in in_context(game, before, old.events)
     )
     command, space, rest = old.line.partition(" ")
@@ -115,7 +118,7 @@ def reworded_too(
     game: Game, old: Table, new: Table, events: tuple[Event, ...], was: str | None, now: str | None
 ) -> tuple[Event, ...]:
     """A later entry that goes on with what was edited, as a `lift` does, gets the new words."""
-    if not was or now is None or all(event.wording() != was for event in events):
+    if was is None or now is None or all(event.wording() != was for event in events):
         return events
     reworded = []
     for event, context in in_context(game, old, events):

@@ -8,7 +8,7 @@ from pasch_rules.core.feature import Feature
 from pasch_rules.core.requests import Mend
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import After, several
-from pasch_rules.parsing.params import TEXT, Text
+from pasch_rules.parsing.params import TEXT, CommandLine
 from pasch_rules.parsing.parser import Args, Param, Parser, Reading
 from pasch_rules.refusal import Refused
 from pasch_rules.text import cited
@@ -37,7 +37,7 @@ class Editing(OneEntry):
 
 
 class Amending(OneEntry):
-    line = After(Text(N_("COMMAND"))).or_else("")
+    line = After(CommandLine(N_("COMMAND"))).or_else("")
 
 
 edit = command(

@@ -6,23 +6,28 @@ from pasch_rules.core.character import SIDES
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import Game
 from pasch_rules.core.table import Table
-from pasch_rules.features.contests.events import Engaged
+from pasch_rules.features.asks.state import AskState
+from pasch_rules.features.contests.events import Ended, Engaged
 from pasch_rules.features.contests.state import Contest
 from pasch_rules.features.mending.parts import Part
 from pasch_rules.features.rolls.feature import DICE_RULE
 from pasch_rules.features.roster.state import RosterState
 from pasch_rules.features.roster.who import ALL, SIDE_WORDS
+from pasch_rules.features.turns.events import Ordered, Passed
+from pasch_rules.features.turns.state import TurnOrder
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.names import spellings
 from pasch_rules.parsing.tokens import tokenize
+from pasch_rules.text import cited
 
 # Whether someone is at the table, and how. The empty field is their being there at all.
-STANDING = ("", "side", "out", "absent", "hidden")
+STANDING = ("", "side", "out", "conceded", "absent", "hidden")
 _ACTS = ("roll", "contest", "damage")
 _OF_A_CHARACTER = {
     "": N_("whether {name} is at the table"),
     "side": N_("which side {name} is on"),
     "out": N_("whether {name} is out"),
+    "conceded": N_("whether {name} is out"),
     "absent": N_("whether {name} is present"),
     "hidden": N_("whether {name} is hidden"),
     "name": N_("what {name} is called"),
@@ -45,6 +50,12 @@ def described(game: Game, part: Part, old: Table, new: Table) -> str:
         return _("the contest")
     if holder is RosterState:
         return _("who {name} is", name=key)
+    if isinstance(part.key, str):
+        return cited(part.key)
+    if holder is AskState:
+        return _("who is asked to roll")
+    if holder is TurnOrder:
+        return _("the turn order")
     return _("what that entry left on the table")
 
 
@@ -52,17 +63,21 @@ def parts_read(
     game: Game, parts: Sequence[Part], event: Event, line: str, old: Table, new: Table
 ) -> Iterator[Part]:
     """Those of the differing parts that the event was decided on."""
-    about, acts = event.about(), event.topic in _ACTS
+    about = event.about()
     for part in parts:
         holder, field = part.holder, part.field
         if isinstance(holder, int) and field in STANDING:
             if holder in about:
-                read = acts or not field
+                read = not field or (event.topic in _ACTS and not isinstance(event, Ended))
             else:
-                fights = event.topic == "contest" and Contest.of(old).fighter(holder) is not None
+                fights = (
+                    _is_of_the_contest(event, old) and Contest.of(old).fighter(holder) is not None
+                )
                 read = fights or (bool(about) and _would_be_meant(holder, event, line, new))
         elif holder is Contest:
-            read = field == "fighters" and (event.topic == "contest" or _is_exchange(event, old))
+            read = field == "fighters" and _is_of_the_contest(event, old)
+        elif holder is AskState:
+            read = field == "open" and part.key in about and event.topic in _ACTS
         elif holder is RosterState:
             read = field == "groups" and bool(about) and _names(line, str(part.key))
         else:
@@ -78,7 +93,10 @@ def _remoteness(part: Part, about: Sequence[int]) -> tuple[bool, ...]:
     return part.holder not in about, part.field == "counters", isinstance(part.holder, type)
 
 
-def _is_exchange(event: Event, table: Table) -> bool:
+def _is_of_the_contest(event: Event, table: Table) -> bool:
+    """Whether it takes in all who fight. Its end only clears it, whoever they are."""
+    if event.topic == "contest":
+        return not isinstance(event, Ended | Ordered | Passed)
     fighting = [who for who in event.about() if Contest.of(table).fighter(who)]
     return event.topic == "roll" and len(fighting) > 1
 
@@ -100,9 +118,13 @@ def _names(line: str, name: str) -> bool:
 
 def _is_ruled_by(game: Game, event: Event, name: object) -> bool:
     """A feature's rules go into its own events. That of the dice only says what Enter does."""
-    return name != DICE_RULE.name and any(
-        type(event) in feature.events
-        for feature in game.features
-        for rule in feature.rules
-        if rule.name == name
+    return (
+        name != DICE_RULE.name
+        and event.topic in (*_ACTS, "chapter", "note")
+        and any(
+            type(event) in feature.events
+            for feature in game.features
+            for rule in feature.rules
+            if rule.name == name
+        )
     )

@@ -31,8 +31,15 @@ class Rebase:
         self._may_be_read = any(part.field != "counters" for part in self.parts)
         # Between the events of an entry, a table need not have sound questions.
         self._asks_alike = not self._may_be_read
-        # Whether the players would see more or less of someone.
-        self.shows_otherwise = any(part.field in ("side", "hidden") for part in self.parts)
+        # Of whom the players would see more or less.
+        self._shown_otherwise = {p.holder for p in self.parts if p.field in ("", "side", "hidden")}
+
+    def may_show_otherwise(self, events: Sequence[Event]) -> bool:
+        """Whether the next entry could change its audience, even if its events stay."""
+        whos = self._shown_otherwise
+        return bool(whos) and any(
+            event.topic == "contest" or not whos.isdisjoint(event.about()) for event in events
+        )
 
     def follow(
         self, line: str, by_gm: bool, events: tuple[Event, ...], old_after: Table
@@ -69,6 +76,9 @@ class Rebase:
         """A question that does not block is closed by whichever command now comes next."""
         game, command = self.game, self.game.command(line.partition(" ")[0])
         closing: Sequence[Event] = ()
+        if events == tuple(game.settle(self.old)) and (closing := game.settle(self.new)):
+            self.go_to(old_after, applied(self.new, closing))
+            return tuple(closing)
         if command and by_gm and not command.quiet:
             closed, closing = tuple(game.settle(self.old)), game.settle(self.new)
             if events[: len(closed)] != closed or events == closed:
@@ -77,7 +87,7 @@ class Rebase:
             self.go_to(applied(self.old, closed), applied(self.new, closing))
         asked, asking = game.questions(self.old), game.questions(self.new)
         still = game.questions(old_after)
-        if any(question not in asking and question not in still for question in asked):
+        if any(q not in asking and (q not in still or line.isdigit()) for q in asked):
             raise Refused(_("It answers a question that would not be asked."))
         for question in asking:
             if question not in asked and question.blocks and command and command.waits:

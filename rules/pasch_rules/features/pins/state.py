@@ -1,9 +1,10 @@
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pasch_rules.core.event import Event, EventContext
 from pasch_rules.core.table import LastingState, Table
 from pasch_rules.display.elements import Row
+from pasch_rules.frozen import replace
 from pasch_rules.language import _
 
 
@@ -25,3 +26,12 @@ class Pinned(Event, frozen=True, tag="pin"):
             yield Row(_("No longer pinned: {text}", text=self.text), tone="dim")
         else:
             yield Row(_("Pinned: {text}", text=self.text), tone="note")
+
+    def wording(self) -> str:
+        return self.text
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, text=text)
+
+    def continues(self, context: EventContext, mended: Table) -> bool:
+        return self.off and self.text not in PinState.of(mended).texts

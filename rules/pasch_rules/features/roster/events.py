@@ -55,8 +55,10 @@ class Arrived(RecapEvent, frozen=True, tag="arrive"):
         kinds = [RosterState.of(table).kinds.get(stem, Kind()) for stem in sorted(stems)]
         models = {numbered(c.name)[0]: c for c in table.side("opponents")}
         sheets = [models.get(stem) or k.sheet for stem, k in zip(sorted(stems), kinds, strict=True)]
+        copied = [field.name for field in game.fields if field.copied]
+        copies = [s and (s.traits, s.values, [*map(s.items, copied)]) for s in sheets]
         taken = [character.id in table.characters for character in self.characters]
-        return taken, [k.numbers for k in kinds], [s and (s.traits, s.values) for s in sheets]
+        return taken, [k.numbers for k in kinds], copies
 
     def rebased(self, was: EventContext, mended: Table) -> Self:
         return self
@@ -92,6 +94,11 @@ class Removed(RosterEvent, frozen=True, tag="remove"):
 
     def rebased(self, was: EventContext, mended: Table) -> Self:
         return self
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        """What would outlast them."""
+        lasting = [field.name for field in game.fields if field.lifted]
+        return [table[who].items(field) for who in self.whos for field in lasting]
 
 
 class Attendance(RosterEvent, frozen=True, tag="attendance"):
@@ -174,3 +181,6 @@ class Grouped(Event, frozen=True, tag="group"):
         yield Row(
             _("Group {name}: {names}", name=self.name, names=context.names(self.whos)), tone="dim"
         )
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return self

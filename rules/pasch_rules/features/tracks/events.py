@@ -71,8 +71,11 @@ class Marked(CharacterEvent, frozen=True, tag="track"):
             return None
         shift = new.tracks.get(self.track, 0) - old.tracks.get(self.track, 0)
         capacity = was.game.capacities(mended, new).get(self.track, 0)
-        # At either end of the track, more may have been asked for than is known here.
-        ends = {self.damage, self.damage + shift}
-        if shift and (min(ends) < 0 or max(ends) >= capacity or not self.damage):
-            raise Refused(_("It goes by the damage of {name}.", name=new.name))
-        return replace(self, damage=self.damage + shift)
+        if not shift:
+            return self
+        # At an end of the track, more may have been asked for than is known here.
+        if self._points(was) and self.damage == (capacity if shift > 0 else 0):
+            return self if new.tracks.get(self.track) else None
+        if 0 < self.damage < capacity and 0 <= self.damage + shift < capacity:
+            return replace(self, damage=self.damage + shift)
+        raise Refused(_("It goes by the damage of {name}.", name=new.name))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 from pasch_rules.features.turns.state import Timer, Timers, TurnOrder, order_of
@@ -54,6 +55,9 @@ class Ordered(Event, frozen=True, tag="order"):
         yield Row(_("Turn order: {names}", names=context.names(self.whos)), tone="contest")
         yield _turn_row(context)
 
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return TurnOrder.of(table), Timers.of(table)
+
 
 class Passed(Event, frozen=True, tag="turn"):
     topic: ClassVar[str] = "contest"
@@ -77,6 +81,9 @@ class Passed(Event, frozen=True, tag="turn"):
     def tell(self, context: EventContext) -> Iterable[Row]:
         yield _turn_row(context)
 
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return TurnOrder.of(table).coming(table)[:1] if order_of(table) else None
+
 
 class Timed(CharacterEvent, RecapEvent, frozen=True, tag="timed"):
     """An effect lasts so many rounds from the present turn."""
@@ -96,6 +103,15 @@ class Timed(CharacterEvent, RecapEvent, frozen=True, tag="timed"):
         lasts = ngettext("Effect for {n} round", "Effect for {n} rounds", self.rounds)
         yield Row(f"{context.name(self.who)}: {self.text}", outcome=lasts)
 
+    def wording(self) -> str:
+        return self.text
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, text=text)
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return TurnOrder.of(table)
+
 
 class Untimed(CharacterEvent, frozen=True, tag="untimed"):
     """An effect's time has run out, or else the effect had ended in another way."""
@@ -112,6 +128,15 @@ class Untimed(CharacterEvent, frozen=True, tag="untimed"):
             yield Row(
                 f"{context.name(self.who)}: {self.text}", outcome=_("effect ends"), tone="note"
             )
+
+    def wording(self) -> str:
+        return self.text
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, text=text)
+
+    def continues(self, context: EventContext, mended: Table) -> bool:
+        return Timers.of(mended).find(self.who, self.text) is None
 
 
 def _others(table: Table, who: int, text: str) -> tuple[Timer, ...]:

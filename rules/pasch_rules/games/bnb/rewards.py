@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pasch_rules import limits
 from pasch_rules.core.character import Item
 from pasch_rules.core.command import command
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
 from pasch_rules.core.game import CommandContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json, Row, verdict
+from pasch_rules.features.counters.events import moved
 from pasch_rules.features.counters.state import CHARGES
 from pasch_rules.features.roster.who import NOBODY, WHO, Characters
 from pasch_rules.features.sheets.events import Listed
 from pasch_rules.features.sheets.items import add_item
-from pasch_rules.frozen import Count
+from pasch_rules.frozen import Count, replace
 from pasch_rules.games.bnb import house
 from pasch_rules.games.bnb.checks import Attempt
 from pasch_rules.games.bnb.sheet import (
@@ -56,6 +58,9 @@ class Canned(Event, frozen=True, tag="canned"):
     def apply(self, table: Table) -> Table:
         return with_left(table, self.who, Left())
 
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return last_roller(table)
+
 
 class Uncanned(Attempt, frozen=True, tag="treasure"):
     who: int
@@ -91,6 +96,9 @@ class Interlude(CharacterEvent, RecapEvent, frozen=True, tag="interlude"):
             name=context.name(self.who),
         )
         yield Row(text, outcome=_("won") if self.won else _("lost"), tone=verdict(self.won))
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return replace(self, charges=moved(was, mended, self.who, CHARGES.key, self.charges))
 
 
 class Blessing(Characters):

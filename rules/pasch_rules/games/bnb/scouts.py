@@ -7,6 +7,7 @@ from pasch_rules.core.character import Character
 from pasch_rules.core.command import command
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, RecapEvent
 from pasch_rules.core.game import CommandContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
 from pasch_rules.features.contests.events import Ended
@@ -52,6 +53,10 @@ class Scouted(CharacterEvent, RecapEvent, frozen=True, tag="scout"):
             text = _("{name} disarms the opponents", name=name)
         yield Row(text, outcome=_("Scout"), tone="contest")
 
+    def basis(self, game: Rulebook, table: Table) -> object:
+        armed = [c.id for c in table.characters.values() if c.standing and carries_arms(c)]
+        return self.who in Conflict.of(table).scouted, self.fled or (armed, table.sees(*armed))
+
 
 class Escaped(CharacterEvent, frozen=True, tag="escape"):
     """A Scout who has fled is no longer in the contest."""
@@ -76,6 +81,9 @@ class Calmed(Event, frozen=True, tag="calm"):
 
     def apply(self, table: Table) -> Table:
         return table.with_state(Conflict(), after_conflict(Ready.of(table)))
+
+    def rebased(self, was: EventContext, mended: Table) -> Self:
+        return self
 
 
 def conflict_leaves_traces(table: Table) -> bool:

@@ -6,6 +6,7 @@ from pasch_rules.core.character import Character
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event, EventContext, Tally
 from pasch_rules.core.game import CommandContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.dice.chart import check_odds
 from pasch_rules.display.elements import Answer, Bar, Json, Row, verdict
@@ -88,6 +89,9 @@ class Checked(CheckRoll, frozen=True, tag="check"):
         elif not self.automatic:
             odds = chance(self.rank + self.modifier, self.difficulty)
             yield Tally(self.who, 1, bool(self.success), odds, DIE, self.faces)
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return table[self.who].rolled_at(self.trait)
 
 
 def _modified(trait: str, modifier: int) -> str:

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from pasch_rules.core.character import Item
 from pasch_rules.core.event import CharacterEvent, Event, EventContext, Tally
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import State, Table
 from pasch_rules.display.elements import Json, Row, Tone
 from pasch_rules.features.consequences.fields import HOOK
@@ -18,7 +19,7 @@ from pasch_rules.features.contests.exchanges import (
     must_oppose,
     tallies,
 )
-from pasch_rules.features.contests.state import counted_for, running
+from pasch_rules.features.contests.state import Contest, counted_for, running
 from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.frozen import Amount, Count, Frozen, Rank, replace
 from pasch_rules.games.fudge.dice import DIE, Faces, shown, totals
@@ -112,6 +113,9 @@ class Exchanged(Roll, frozen=True, tag="exchange"):
             )
             yield Tally(dealer.who if dealer else None, dealt=debt.points)
 
+    def basis(self, game: Rulebook, table: Table) -> object:
+        return [table[result.who].rolled_at(result.trait) for result in self.results]
+
 
 class Owed(Event, frozen=True, tag="owed"):
     """All the damage still to place. The first `fresh` of it has just found its owner."""
@@ -165,3 +169,7 @@ class Lowered(CharacterEvent, frozen=True, tag="lower"):
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
         yield Tally(self.who, taken=len(self.traits), gave_up=self.hook)
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        who = table[self.who]
+        return [who.rolled_at(trait) for trait in self.traits], who.id in Contest.of(table).hooked

@@ -1,0 +1,61 @@
+import pytest
+
+from pasch_sessions import mending
+from pasch_sessions.storage.session_file import SessionFile
+from pasch_tui.screens.watch import WatchScreen
+from tests.support import GM, Desk
+
+
+@pytest.fixture
+def evening():
+    gm = GM.with_samples("fudge")
+    gm("give leila 3", "spend leila", "note the key", "tell It rians.")
+    return gm
+
+
+@pytest.fixture
+def desk(evening):
+    return Desk.at(evening.session)
+
+
+@pytest.mark.parametrize(
+    ("keys", "line", "mark"),
+    [
+        ("e", "edit 7: It rians.", "edited"),
+        ("a", "amend 7: tell It rians.", "amended"),
+        ("x", "strike 7", "struck"),
+        ("S", "unshare 7", "unshared"),
+        ("ks", "share 6", "shared"),
+    ],
+)
+def test_one_key_prepares_each_mend_and_the_log_marks_it(desk, keys, line, mark):
+    assert desk.press("pageup").type(keys).prompt == line
+    desk.type("!\n" if ":" in line else "\n")
+    number = line.split()[1].rstrip(":")
+    assert mark in next(row for row in desk.lines if row[1:].split()[:1] == [number])
+
+
+def test_a_number_alone_brings_the_old_line(desk):
+    assert desk.type("amend 4\n").prompt == "amend 4: give leila 3"
+
+
+@pytest.mark.parametrize("near", [500, 0])
+def test_the_hint_says_before_enter_what_depends_on_an_entry(desk, near, monkeypatch):
+    monkeypatch.setattr(mending, "_NEAR", near)
+    assert "Entry 5 (spend leila) depends on entry 4" in desk.type("strike 4").text
+    assert "nothing later depends on it" in desk.press("backspace").type("5").text
+
+
+def test_an_amendment_is_hinted_and_completed_as_its_own_command(desk):
+    assert "give WHO" in desk.type("amend 5: give").text
+    assert desk.type(" ha\t").prompt == "amend 5: give Hans"
+    assert "Hans: charges +1" in desk.text
+
+
+def test_an_open_watch_forgets_what_is_mended(evening):
+    watch = Desk(lambda stack: WatchScreen(stack, SessionFile.open(evening.path, read_only=True)))
+    assert "rians" in watch.text and "now 2" in watch.text
+    evening("edit 7: It rains.", "amend 4: give leila 2")
+    watch.stack.tick()
+    assert "rains" in watch.text and "charges -1" in watch.text
+    assert not any(trace in watch.text for trace in ("rians", "+3", "edited", "Entry"))
