@@ -72,7 +72,7 @@ def test_later_chapters_move_up():
         ("fudge", ["effect hans: wet", "lift hans: wet"], "the sheet of Hans"),
         ("fudge", ["contest", "exchange"], "the contest"),
         ("fudge", ["clock Alarm: 4", "clock alarm"], "Alarm"),
-        ("bnb", ["hurt wolf 1", "heal wolf 1"], "the damage of Wolf"),
+        ("bnb", ["hurt hans 1", "heal hans 1"], "the damage of Hans"),
         ("bnb", ["threat 3", "check leila climbing"], "left on the table"),
         ("bnb", ["check leila = 3", "fact a rope"], "left on the table"),
     ],

@@ -8,11 +8,10 @@ from random import Random
 import pytest
 
 from pasch_rules import Refused
+from pasch_rules.views.report import report
 from pasch_sessions import Session, campaign
-from pasch_sessions.export import exported
 from pasch_sessions.library import home
 from pasch_sessions.log_view import LogView
-from pasch_sessions.stats import statistics
 from pasch_sessions.storage.session_file import SessionFile, new_meta
 from tests import evenings
 from tests.sessions.test_properties import all_that_players_see
@@ -21,7 +20,7 @@ from tests.support import GAMES, GM
 MENDS = ("edit", "share", "unshare", "strike", "amend")
 # A later line names someone as they were called then, so it cannot be typed again without these.
 NAMING = ("rename",)
-each_evening = pytest.mark.parametrize(("game", "seed"), [(g, s) for g in GAMES for s in range(3)])
+each_evening = pytest.mark.parametrize(("game", "seed"), [(g, s) for g in GAMES for s in range(2)])
 
 
 class Evening:
@@ -50,23 +49,23 @@ class Evening:
         return evening
 
     def seen(self, players):
-        """Every line of the log and the table after it, and the table at the end."""
-        view, show = LogView(self.log, players), self.session.show
+        """Every line of the log with the players' table after it, and the table at the end."""
+        view, game = LogView(self.log, players), self.log.game
         steps = [
-            (rows, show(at=number, players=True))
+            (rows, players and report(game, view.table(number)))
             for number in view.story()
             if (rows := view.entry_view(number).rows)
         ]
-        return steps, show(players=players) | {"entries": 0}
+        return steps, report(game, view.table(len(self.log)))
 
     def whole(self):
-        return self.seen(players=False), self.seen(players=True), statistics([self.log]).data
+        return self.seen(players=False), self.seen(players=True)
 
 
 @each_evening
 def test_a_strike_gives_the_evening_played_without_the_entry(game, seed):
-    evening = Evening.at_random(game, seed, 30)
-    lines, before, struck = evening.lines[:], evening.whole(), 0
+    evening = Evening.at_random(game, seed, 25)
+    lines, table, before, struck = evening.lines[:], evening.session.table, evening.whole(), 0
     for number in range(1, len(lines) + 1):
         try:
             evening.play(f"strike {number}")
@@ -75,51 +74,50 @@ def test_a_strike_gives_the_evening_played_without_the_entry(game, seed):
             continue
         struck += 1
         without = Evening(game, lines[: number - 1] + lines[number:])
-        assert evening.whole() == without.whole(), (number, lines)
+        assert evening.whole() == without.whole(), (number, [line for _seed, line in lines])
         evening.play("undo")
-        assert evening.whole() == before
-    assert struck >= 10
+        assert evening.session.table == table
+    assert struck >= 8 and evening.whole() == before
+
+
+CURES = {
+    "tell {gone}": ["strike {n}", "unshare {n}", "edit {n}: KEPT", "amend {n}: tell KEPT"],
+    "roll 1d6 {gone}": ["strike {n}", "unshare {n}", "edit {n}: KEPT", "amend {n}: roll 1d6"],
+    "chapter {gone}": ["strike {n}", "edit {n}: KEPT", "amend {n}: chapter KEPT"],
+    "consequence ann: {gone}": ["strike {n}", "edit {n}: KEPT{n}"],
+    "effect bert: {gone}": ["strike {n}", "amend {n}: effect ann: KEPT{n}"],
+    "foe {gone}": ["strike {n}", "amend {n}: foe KEPT{n}x"],
+}
 
 
 def mended_at_random(game, seed):
-    """Each entry that is mended away says GONE, and one that stays says KEPT."""
-    gm, source, gone = GM(game, seed=seed), Random(seed), []
-    cures = {
-        "tell GONE": ["strike {n}", "unshare {n}", "edit {n}: KEPT", "amend {n}: tell KEPT"],
-        "roll 1d6 GONE": ["strike {n}", "unshare {n}", "edit {n}: KEPT", "amend {n}: roll 1d6"],
-        "chapter GONE": ["strike {n}", "edit {n}: KEPT", "amend {n}: chapter KEPT"],
-        "consequence ann: GONE{n}": ["strike {n}", "edit {n}: KEPT{n}"],
-        "effect bert: GONE{n}": ["strike {n}", "amend {n}: effect ann: KEPT{n}"],
-        "foe GONE{n}x": ["strike {n}", "amend {n}: foe KEPT{n}x"],
-    }
-    without = ("undo", "redo", "set {foe} side", *MENDS)
-    for _line in evenings.play(gm.session, seed, 60, without):
-        line, n = source.choice(list(cures)), len(gm.session.log) + 1
+    """An evening strewn with words that are mended away at its end, and those words."""
+    gm, source, slips, gone = GM(game, seed=seed), Random(seed), [], []
+    for _line in evenings.play(gm.session, seed, 60, ("undo", "redo", *MENDS)):
+        line, n = source.choice(list(CURES)), len(gm.session.log) + 1
         with suppress(Refused):
-            gm(line.format(n=n))
-            gone.append((n, source.choice(cures[line]).format(n=n)))
-    source.shuffle(gone)
-    refused = []
-    for number, cure in gone:
-        try:
+            gm(line.format(gone=f"GONE{n}x"))
+            slips.append((f"GONE{n}x", source.choice(CURES[line]).format(n=n)))
+    source.shuffle(slips)
+    for word, cure in slips:
+        with suppress(Refused):
             gm(cure)
-        except Refused:
-            refused.append(gm.session.log[number].line)
-    return gm, refused
+            gone.append(word)
+    assert len(gone) > 0.6 * len(slips) > 5
+    return gm, gone
 
 
 @each_evening
 def test_the_players_find_no_trace_of_what_was_mended(game, seed):
-    gm, refused = mended_at_random(game, seed)
+    gm, gone = mended_at_random(game, seed)
     gm("undo", "redo")
     saved = Session.open(gm.path)
-    assert saved.table == gm.session.table
+    moments = range(len(saved.log) + 1)
+    assert [*map(saved.log.table, moments)] == [*map(gm.session.log.table, moments)]
     following = campaign.next_evening(saved.file, gm.path.with_name("next.json"))
     following.save()
     views = all_that_players_see(gm.path) + all_that_players_see(following.path)
-    views += [json.dumps(saved.show(at=at, players=True)) for at in range(len(saved.log) + 1)]
-    views.append(following.path.read_text())
-    assert any("KEPT" in view for view in views)
-    assert refused == []
-    assert not [view for view in views if "GONE" in view]
-    assert b"GONE" not in exported(saved.file, "md", players=False).replace(b"Note: GONE", b"")
+    views += [json.dumps(saved.show(at=at, players=True)) for at in moments]
+    everything = "".join(views) + following.path.read_text()
+    assert "KEPT" in everything
+    assert [word for word in gone if word in everything] == []

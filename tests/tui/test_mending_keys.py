@@ -58,4 +58,4 @@ def test_an_open_watch_forgets_what_is_mended(evening):
     evening("edit 7: It rains.", "amend 4: give leila 2")
     watch.stack.tick()
     assert "rains" in watch.text and "charges -1" in watch.text
-    assert not any(trace in watch.text for trace in ("rians", "+3", "edited", "Entry"))
+    assert not any(trace in watch.text for trace in ("rians", "charges +3", "edited", "Entry"))

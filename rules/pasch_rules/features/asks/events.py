@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
 from pasch_rules.core.event import CharacterEvent, Event, EventContext
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Row
-from pasch_rules.features.asks.state import Ask, AskState
+from pasch_rules.features.asks.state import Ask, AskState, exchanging_heroes
 from pasch_rules.frozen import replace
 from pasch_rules.language import _, ngettext
 
@@ -38,6 +39,10 @@ class Asked(Event, frozen=True, tag="ask"):
         said = ngettext("{names} is asked to roll", "{names} are asked to roll", n, names=names)
         what = _("next exchange") if self.ask.is_exchange else self.ask.text
         yield Row(f"{said}: {what}" if what else said, tone="dim")
+
+    def basis(self, game: Rulebook, table: Table) -> object:
+        able = [table[who].standing and table[who].side == "party" for who in self.ask.whos]
+        return able, self.ask.is_exchange and [hero.id for hero in exchanging_heroes(table)]
 
 
 class HandedIn(CharacterEvent, frozen=True, tag="hand_in"):
