@@ -65,7 +65,13 @@ def test_a_player_places_damage_and_a_double_tap_plays_once(serve, phone):
     button = page.locator("#turn").get_by_role("button", name="Riding")
     box = button.bounding_box()
     assert box["height"] >= 48 and box["y"] + box["height"] < PHONE["viewport"]["height"] / 2
-    button.dblclick()
+    # The second half of a double tap comes after the next question has taken the first one's place.
+    page.clock.install(time=0)
+    page.clock.pause_at(10)
+    button.tap()
+    sees(page, "#turn", "1 Punkt")
+    button.tap()
+    page.clock.resume()
     page.locator("main:not(.busy)").wait_for()
     assert gm["Leila"]["damage"] == 1
     page.locator("#turn").get_by_role("button", name="Wits").press("Space")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -182,6 +183,15 @@ def test_behind_a_proxy_the_links_begin_with_its_address(gm, serve):
     for prefix in ("", "pasch/"):
         assert Player(f"http://127.0.0.1:{port}/{prefix}{token_of(link)}/").state["hero"] == "Hans"
     assert "https://" in pasch("serve", gm.path, "--url", "example.org", status=2).stderr
+
+
+def test_ctrl_c_ends_the_server_and_its_streams_quietly(gm, serve):
+    server = serve(gm.path)
+    with server.player("Leila").stream() as states:
+        next(states)
+        server.process.send_signal(signal.SIGINT)
+        assert list(states) == []
+    assert (server.process.wait(), server.kill()[1]) == (0, b"")
 
 
 def test_a_port_in_use_is_named(gm):

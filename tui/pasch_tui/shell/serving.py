@@ -1,6 +1,7 @@
 """`pasch serve`: the players' server without a table."""
 
 import sys
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import click
@@ -55,4 +56,5 @@ def serve(session: str, host: str | None, port: int | None, url: str | None, as_
         if not as_json:
             where = address.joined(*listener.getsockname()[:2])
             print(_("Listening on {address}. Ctrl+C ends it.", address=where), file=sys.stderr)
-        server.serve(feed, listener, urlsplit(url).path)
+        with suppress(KeyboardInterrupt):
+            server.serve(feed, listener, urlsplit(url).path)
