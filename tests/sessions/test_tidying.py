@@ -138,7 +138,7 @@ def test_the_start_screen_renames_and_deletes(gm, home):
     campaign.fork(gm.session.file, 1)
     (home / "broken.json").write_text("{")
     desk = Desk(StartScreen).press("end", "x", "escape")
-    assert "broken" in library.names()
+    assert "broken" in library.names() and "R rename  x delete" in desk.lines[-1]
     assert "in the trash" in desk.press("x", "enter").text and "Unreadable" not in desk.text
     assert "exists already" in desk.press("end").type("Revening-what-if\n").text
     desk.press("ctrl+u").type("Turm\n")

@@ -23,6 +23,10 @@ from pasch_tui.widgets.board import Board
 from pasch_tui.widgets.pager import PageScreen
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
+# The footer has no room for all keys at once.
+_ON_AN_EVENING = ("help", "open", "next_evening", "replay", "rename", "delete", "new", "quit")
+_ELSEWHERE = ("help", "open", "new", "demo", "quit")
+
 
 class Item(NamedTuple):
     """Without `take` it is a heading."""
@@ -34,8 +38,6 @@ class Item(NamedTuple):
 
 
 class StartScreen(Screen):
-    shown = ("help", "open", "new", "demo", "next_evening", "replay", "rename", "delete", "quit")
-
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
         self._open_table = partial(open_table, stack)
@@ -122,6 +124,7 @@ class StartScreen(Screen):
         }
 
     def frame(self, width: int, height: int) -> Frame:
+        self.shown = _ON_AN_EVENING if self.items[self.index].path else _ELSEWHERE
         foot, inner = [*self.stack.message(width), self.footer(width)], width - MARGIN
         room = height - len(foot) - 1
         lines: list[Line] = []
