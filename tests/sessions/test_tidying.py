@@ -71,16 +71,17 @@ def test_an_open_table_follows_its_renames(gm):
 
 
 def test_also_one_that_is_renamed_just_as_it_saves(gm, monkeypatch):
-    locked = files.locked
+    locked, held = files.locked, []
 
     def renamed_first(path):
         monkeypatch.setattr(files, "locked", locked)
         rename("evening", "Turm")
+        monkeypatch.setattr(files, "locked", lambda new: held.append(new.stem) or locked(new))
         return locked(path)
 
     monkeypatch.setattr(files, "locked", renamed_first)
     gm("chips +3")
-    assert library.names() == ["Turm"]
+    assert library.names() == held == ["Turm"]
     assert Session.open(library.located("Turm")).show()["chips"] == 3
 
 
