@@ -4,7 +4,7 @@ import pytest
 
 from pasch_sessions import Session, campaign
 from pasch_sessions.campaign import tidying
-from pasch_sessions.storage.session_file import SessionFile, now
+from pasch_sessions.storage.session_file import now
 from pasch_tui.screens import watch
 from tests import evenings
 from tests.sessions.test_campaign import started
@@ -17,8 +17,7 @@ def impatient(monkeypatch):
 
 
 def watching(gm, size=(80, 24)):
-    session_file = SessionFile.open(gm.path, read_only=True)
-    return Desk(lambda stack: watch.WatchScreen(stack, session_file), size=size)
+    return Desk(lambda stack: watch.watch_screen(stack, str(gm.path)), size=size)
 
 
 def seen(desk):
@@ -62,7 +61,9 @@ def test_it_follows_the_evening_that_is_being_played(gm):
 
 def test_at_40_columns_no_name_or_roll_is_cut(gm):
     gm("chapter Im Turm der alten Hexe = 3", "check leila fingerspitzengefühl 2 = +000")
+    gm("clock Dawn: 4")
     text = watching(gm, (40, 24)).text
+    assert "Dawn" in text.partition("Party")[0]
     for part in ("Im Turm der alten Hexe", "chips 3", "Krümelmonster ■■", "Fingerspitzengefühl +1"):
         assert part in text
     assert "success" in text and "…" not in text

@@ -16,6 +16,7 @@ from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.draw import narrow
 from pasch_tui.draw.boxes import Panel, out_of_sight
 from pasch_tui.draw.lines import Frame, Line, at_most, indented, wrapped
+from pasch_tui.draw.scene import strip
 from pasch_tui.error_log import reported
 from pasch_tui.screens.roster import RosterScreen
 from pasch_tui.widgets.board import Board, View
@@ -132,7 +133,8 @@ class WatchScreen(Screen):
             for text, tone in parts
             if text
             for line in indented(at_most(wrapped(text, width - 1, tone), 3, width - 1), 1)
-        ][: height // 3]
+        ]
+        head = [*head, *strip(table, width)][: height // 3]
         everyone = sorted(cards(game, table), key=lambda card: card.off_stage)
         most = (height - len(head)) * 11 // 20
         lines = head + narrow.rosters(everyone, board.changed(view.marked), width, most)
@@ -162,7 +164,9 @@ class WatchScreen(Screen):
 
 
 def watch_screen(stack: ScreenStack, session: str) -> WatchScreen:
-    return WatchScreen(stack, opened_for_players(session, read_only=True))
+    screen = WatchScreen(stack, opened_for_players(session, read_only=True))
+    screen.follow_campaign()
+    return screen
 
 
 def opened_for_players(session: str, read_only: bool) -> SessionFile:

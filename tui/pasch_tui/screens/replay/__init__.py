@@ -13,10 +13,10 @@ from pasch_tui.draw.boxes import Panel, out_of_sight
 from pasch_tui.draw.lines import Frame, Line
 from pasch_tui.draw.timeline import timeline
 from pasch_tui.screens.browsing import Browsing, begins_contest
+from pasch_tui.screens.replay.evenings import Evenings
 from pasch_tui.screens.roster import RosterScreen
 from pasch_tui.widgets.board import Board, View
 from pasch_tui.widgets.detail import odds_of
-from pasch_tui.widgets.evenings import Evenings
 from pasch_tui.widgets.pager import PageScreen
 from pasch_tui.widgets.stack import Actions, ScreenStack
 
