@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -179,3 +180,13 @@ def test_running_clocks_are_open_threads(gm):
     gm("clock Dawn: 4", "clock dawn +1", "secret clock Doom: 6")
     assert "Dawn: ■□□□ 1/4" in recap(gm, players=True).partition("Open threads")[2]
     assert "Doom" in recap(gm) and "Doom" not in recap(gm, players=True)
+
+
+def test_what_was_read_and_found_is_told_and_missed_clues_stay_with_the_gm(gm):
+    Path("inn.md").write_text(
+        "# Inn\n## Hall\n> A fire burns.\n- [ ] Wet boots\n- [ ] A torn map\n## Loft\n- [ ] Straw\n"
+    )
+    gm("adventure inn.md", "scene hall", "read", "clue wet boots")
+    assert in_order(recap(gm, players=True, short=True), "A fire burns.", "Clue: Wet boots")
+    assert "Clue not found: A torn map" in recap(gm) and "Straw" not in recap(gm)
+    assert "torn" not in recap(gm, players=True)

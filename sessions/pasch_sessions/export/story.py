@@ -9,6 +9,7 @@ from pasch_rules.features.consequences.fields import CONSEQUENCE
 from pasch_rules.features.contests.events import Decided, Ended, Engaged, open_contest
 from pasch_rules.features.contests.state import contest_of
 from pasch_rules.features.rolls.last_roll import Roll
+from pasch_rules.features.scenes.events import ClueFound
 from pasch_rules.features.sheets.events import Listed
 from pasch_rules.language import _
 from pasch_sessions.export.blocks import Block, Kind
@@ -32,7 +33,7 @@ def _kind(event: Event, context: EventContext) -> Kind:
     if event.topic == "roll":
         return "roll"
     tones = {row.tone for row in event.tell(context)}
-    if "tell" in tones:
+    if "tell" in tones or isinstance(event, ClueFound):
         return "told"
     return "note" if "note" in tones else "aside"
 

@@ -57,7 +57,6 @@ class WatchScreen(Screen):
         self._page = 1
         self.lost = False
         self._next_look = 0.0
-        self._follow_campaign()
 
     def _scroll(self, by: int) -> None:
         self.back = max(self.back + by, 0)
@@ -74,13 +73,14 @@ class WatchScreen(Screen):
             "back": stack.close,
         }
 
-    def _follow_campaign(self) -> bool:
+    def follow_campaign(self) -> bool:
         """To the evening that is being played. One that cannot be read is passed over."""
         if monotonic() < self._next_look:
             return False
         self._next_look, first = monotonic() + _SECONDS_BETWEEN_LOOKS, self._first
-        with suppress(Refused):
-            first.follow()
+        if first is not self.board.file:
+            with suppress(Refused):
+                first.follow()
         with suppress(Refused):
             if (path := library.latest_evening(first)) != self.board.file.path:
                 latest = first if path == first.path else SessionFile.open(path, read_only=True)
@@ -97,7 +97,7 @@ class WatchScreen(Screen):
             moved, self.lost = False, True
         if moved and self.board.log_view.story() != seen:
             self.back = 0
-        return self._follow_campaign() or moved or self.lost != was_lost
+        return self.follow_campaign() or moved or self.lost != was_lost
 
     def _window(self, lines: list[Line], room: int) -> Panel:
         """`lines` are the log's last, as many as `room` and `back` reach."""
@@ -144,7 +144,11 @@ class WatchScreen(Screen):
         return lines[:height]
 
     def frame(self, width: int, height: int) -> Frame:
-        return Frame(self.lines(width, height, [*self.stack.message(width), self.footer(width)]))
+        texts = _awaited(self.board.log_view)
+        awaited = [line for text in texts for line in wrapped(text, width - 1, "warn")]
+        awaited = indented(at_most(awaited, max(height // 6, 1), width - 1), 1)
+        foot = [*awaited, *self.stack.message(width), self.footer(width)]
+        return Frame(self.lines(width, height, foot))
 
     def lines(
         self, width: int, height: int, foot: list[Line], own: int | None = None
@@ -153,11 +157,6 @@ class WatchScreen(Screen):
         story = board.log_view.story()
         state = (_("waiting for the GM"), "warn") if self.lost else ("", "")
         view = View(len(board.file.log), story[-1] if story else 0, own, state)
-        awaited = [
-            ln for text in _awaited(board.log_view) for ln in wrapped(text, width - 1, "warn")
-        ]
-        awaited = indented(at_most(awaited, max(height // 6, 1), width - 1), 1)
-        foot = [*awaited, *foot]
         if width < _NARROW:
             return [*self._narrow(view, width, height - len(foot)), *foot]
         return board.lines(view, width, height, foot, self._log)

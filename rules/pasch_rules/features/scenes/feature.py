@@ -70,6 +70,12 @@ class Scenes(Feature):
             Reminder("clues", _("Clues not found yet"), _unfound_clues(table)),
         ]
 
+    def open_threads(self, table: Table) -> Sequence[Pair]:
+        progress, found = Progress.of(table), all_clues(table)
+        played = [one for one in Adventure.of(table).scenes if progress.has_played(one.name)]
+        missed = dict.fromkeys(c.text for one in played for c in one.clues if not found[c.text])
+        return [Pair(_("Clue not found"), text) for text in missed]
+
     def report(self, game: Rulebook, table: Table) -> Json:
         if table.players:
             return {"clues": all_clues(table)}
