@@ -49,7 +49,7 @@ def test_the_story_comes_first_and_the_sheets_last(played):
     assert in_order(
         text,
         *("with secrets", "Chapter 1: Im Turm", "It rains.", "Note: a trap"),
-        *("Leila: Reiten +2 · 3 against 2 – success", "Secret: Ambush (1d6 = 4)"),
+        *("Leila: Reiten +2 · 3 against 2 – success", "Secret: Ambush · 1d6 = 4"),
         *("1 exchange: Leila wins.", "Krümelmonster is out.", "Consequence for Leila: owes a cake"),
         *("Open threads", "Party", "Bauchtanz +3", "charges 2", "fears geese", "Riesenklappe"),
     )
@@ -172,7 +172,7 @@ def test_a_check_has_its_reason_and_the_story_is_the_mended_one(gm):
     gm("check leila reiten 2 for the ditch = +000", "secret roll 1d6 Ambush = 4", "foe Rat")
     gm("tell Jobst grinds.", "share 4", "strike 5", "edit 6: Jost grinds.")
     for text in (recap(gm), recap(gm, players=True)):
-        assert in_order(text, "Reiten +2 for the ditch", "• Ambush (1d6 = 4)", "Jost grinds.")
+        assert in_order(text, "Reiten +2 for the ditch", "• Ambush · 1d6 = 4", "Jost grinds.")
         assert "Rat" not in text and "Jobst" not in text
 
 
@@ -190,3 +190,8 @@ def test_what_was_read_and_found_is_told_and_missed_clues_stay_with_the_gm(gm):
     assert in_order(recap(gm, players=True, short=True), "A fire burns.", "Clue: Wet boots")
     assert "Clue not found: A torn map" in recap(gm) and "Straw" not in recap(gm)
     assert "torn" not in recap(gm, players=True)
+
+
+def test_a_check_without_a_difficulty_has_its_total(gm):
+    gm("check leila reiten = +000")
+    assert "Leila: Reiten +2 · total 3\n" in recap(gm)

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
+from pasch_rules.language import _
+from pasch_rules.text import dotted
+
 Tone = Literal["", "good", "bad", "dim", "note", "tell", "chapter", "contest"]
 Json = dict[str, Any]
 
@@ -30,10 +33,11 @@ class Row(NamedTuple):
         if not self.who:
             return self.sentence()
         if self.outcome.startswith("="):
-            result = f"{self.who} {self.outcome}"
-            return f"{self.text} ({result})" if self.text else result
+            return dotted(self.text, f"{self.who} {self.outcome}")
         _faces, equals, figures = self.dice.rpartition("= ")
-        text = " · ".join(filter(None, [self.text, figures if equals else ""]))
+        if not self.outcome:
+            figures = _("total {n}", n=figures)
+        text = dotted(self.text, figures if equals else "")
         return Row(text, self.who, outcome=self.outcome).sentence()
 
 
