@@ -46,7 +46,7 @@ def bounds(tree: Tree) -> tuple[int, int]:
         if op == "/" and others[0] <= 0 <= others[1]:
             raise Refused(_("That could divide by zero."))
         corners = [OPERATORS[op](ours, other) for ours in (low, high) for other in others]
-        low, high = min(corners), max(corners)
+        low, high = (0, 1) if op in ("==", "!=", "and", "or") else (min(corners), max(corners))
         if max(-low, high) > _LARGEST:
             raise Refused(_("That could come to a number of more than 15 digits."))
     return low, high

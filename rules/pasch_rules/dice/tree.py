@@ -16,7 +16,8 @@ MOST_BRACKETS = 20
 MOST_DEPTH = 4 * MOST_BRACKETS  # a bracket holds a sum, a product and a sign
 
 Sign = Literal[">=", ">", "<=", "<", "=="]
-Operator = Literal["+", "-", "*", "/"]
+# Only formulas have those after the first four. A truth is worth 1 or 0.
+Operator = Literal["+", "-", "*", "/", "min", "max", ">=", ">", "<=", "<", "==", "!=", "and", "or"]
 _Some = Annotated[int, Meta(ge=-limits.DICE, le=limits.DICE)]
 
 SIGNS: dict[Sign, Callable[[int, int], bool]] = {
@@ -31,6 +32,16 @@ OPERATORS: dict[Operator, Callable[[int, int], int]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.floordiv,
+    "min": min,
+    "max": max,
+    ">=": lambda a, b: int(a >= b),
+    ">": lambda a, b: int(a > b),
+    "<=": lambda a, b: int(a <= b),
+    "<": lambda a, b: int(a < b),
+    "==": lambda a, b: int(a == b),
+    "!=": lambda a, b: int(a != b),
+    "and": lambda a, b: int(bool(a and b)),
+    "or": lambda a, b: int(bool(a or b)),
 }
 
 

@@ -1,0 +1,1 @@
+"""Formulas: dice notation with names, comparisons and functions. They are never run as code."""
