@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 from gettext import NullTranslations
+from typing import Self
 
 _ENGLISH = NullTranslations()
 # Each thread and task has its own, so that one process can answer in several languages.
@@ -16,7 +17,20 @@ def language() -> str:
     return _catalog.get(_ENGLISH).info().get("language", "en")
 
 
+class Bilingual(str):
+    """Text from a user's file. It brings its own German, and is never looked up in the catalog."""
+
+    german: str
+
+    def __new__(cls, english: str, german: str) -> Self:
+        text = super().__new__(cls, english)
+        text.german = german
+        return text
+
+
 def _(message: str, /, **values: object) -> str:
+    if isinstance(message, Bilingual):
+        return spoken(str(message), message.german)
     text = _catalog.get(_ENGLISH).gettext(message) if message else ""
     return text.format(**values) if values else text
 

@@ -29,7 +29,7 @@ from pasch_rules.games import DEFAULT_GAME
 from pasch_rules.language import _
 from pasch_rules.refusal import Refused
 from pasch_rules.text import clean
-from pasch_sessions import queries
+from pasch_sessions import games, queries
 from pasch_sessions.adventures.bestiary import BestiaryFiles
 from pasch_sessions.adventures.jobs import loading, searching
 from pasch_sessions.log import Entry, Log, Undone
@@ -67,7 +67,7 @@ class Session:
         path = Path(path)
         if path.exists():
             raise Refused(_("{file} exists already.", file=path.name))
-        return cls(SessionFile.create(path, new_meta(game, clean(path.stem))), seed)
+        return cls(SessionFile.create(path, new_meta(games.find(game), clean(path.stem))), seed)
 
     @property
     def log(self) -> Log:

@@ -1,9 +1,12 @@
 """A character and their sheet. These classes are part of the save format."""
 
 from collections.abc import Iterable
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pasch_rules.frozen import Count, Frozen, Rank, Value, replace
+from msgspec import Meta
+
+from pasch_rules import limits
+from pasch_rules.frozen import Count, Frozen, Value, replace
 
 Side = Literal["party", "opponents"]
 SIDES: tuple[Side, Side] = ("party", "opponents")
@@ -16,7 +19,7 @@ class Trait(Frozen, frozen=True):
 
     id: int
     name: str
-    rank: Rank
+    rank: Annotated[int, Meta(ge=-limits.TRAIT_VALUE, le=limits.TRAIT_VALUE)]
     under: int | None = None
 
 

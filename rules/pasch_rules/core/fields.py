@@ -68,3 +68,11 @@ class Counter(NamedTuple):
     names: tuple[str, ...]
     # Whether the roster lists it, or the game has a badge of its own for it.
     listed: bool = True
+
+
+class TrackName(NamedTuple):
+    """One of a game's named tracks. A `whole` one is marked all at once, like a slot."""
+
+    key: str
+    name: str
+    whole: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pasch_rules.core.character import MAIN_TRACK, Character, Trait
-from pasch_rules.core.fields import Counter, Field
+from pasch_rules.core.fields import Counter, Field, TrackName
 from pasch_rules.core.house import Rule
 from pasch_rules.core.sheet import SheetFormat
 from pasch_rules.core.table import Table
@@ -16,6 +16,10 @@ class Rulebook:
     title: str
     credit: str
     sheet: SheetFormat
+    # Its tracks, if they have names.
+    tracks: Sequence[TrackName] = ()
+    # The lines of its file, if it has one.
+    source: tuple[str, ...] = ()
     # `Game` gathers these from its features.
     rules: Sequence[Rule]
     fields: Sequence[Field]
@@ -32,6 +36,13 @@ class Rulebook:
     def own_counters(self, traits: Sequence[Trait]) -> dict[str, int]:
         """Counters that a sheet brings with it, at their starting values."""
         return {}
+
+    def counter_limit(self, character: Character, key: str) -> int | None:
+        return None
+
+    def usual_counter(self, table: Table) -> str:
+        """The one that `give` and `spend` mean if none is named."""
+        return "charges"
 
     def sheet_warnings(self, table: Table, character: Character) -> list[str]:
         return []

@@ -57,7 +57,7 @@ class SheetFormat:
 
     sample: str
     sample_trait: str
-    lowest = 0
+    lowest, highest = 0, limits.RANK
 
     def rank_word(self, text: str) -> int | None:
         """The rank that a word of the rulebook stands for."""
@@ -72,13 +72,13 @@ class SheetFormat:
 
     def read_rank(self, text: str) -> int:
         rank = self.rank(text)
-        if rank is None or not self.lowest <= rank <= limits.RANK:
+        if rank is None or not self.lowest <= rank <= self.highest:
             raise Refused(
                 _(
                     "{text} is no rank. Give a whole number from {low} to {high}.",
                     text=cited(text),
                     low=self.lowest,
-                    high=limits.RANK,
+                    high=self.highest,
                 )
             )
         return rank

@@ -114,6 +114,13 @@ class Track(NamedTuple):
     capacity: int
 
 
+class NamedTrack(NamedTuple):
+    name: str
+    track: Track
+    # Marked all at once, so that it needs no boxes.
+    whole: bool = False
+
+
 class Skill(NamedTuple):
     name: str
     rank: str
@@ -136,3 +143,5 @@ class Card(NamedTuple):
     sheet: str
     skills: tuple[Skill, ...]
     remarks: tuple[str, ...]
+    # All tracks, in a game that names them.
+    tracks: tuple[NamedTrack, ...] = ()

@@ -1,4 +1,4 @@
-"""Finds the games: each is a folder here whose `game` module exports `GAME`."""
+"""Finds the games: each is a folder here, with a `game.toml` or a `game` module that has `GAME`."""
 
 import pkgutil
 from importlib import import_module
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pasch_rules.core.game import Game
 
 DEFAULT_GAME = "fudge"
+FILE_GAMES = ("open", "fate", "forged", "pbta", "d20")
 
 
 def game_ids() -> list[str]:
@@ -22,10 +23,19 @@ def game_ids() -> list[str]:
         for folder in pkgutil.iter_modules(__path__)
         if folder.ispkg and find_spec(f"{__name__}.{folder.name}.game")
     ]
-    return sorted(found, key=lambda name: (name != DEFAULT_GAME, name))
+    return [*sorted(found, key=lambda name: (name != DEFAULT_GAME, name)), *FILE_GAMES]
 
 
-def load_game(game_id: str) -> "Game":
+def bundled_text(game_id: str, name: str = "game.toml") -> str:
+    return (pkgutil.get_data(__name__, f"{game_id}/{name}") or b"").decode()
+
+
+def load_game(game_id: str, source: tuple[str, ...] = ()) -> "Game":
+    """`source` is the game's file as a session has stored it."""
+    if source or game_id in FILE_GAMES:
+        from pasch_rules.gamefiles.loading import source_of, stored_game
+
+        return stored_game(game_id, source or source_of(bundled_text(game_id)))
     known = game_ids()
     if game_id not in known:
         raise Refused(

@@ -4,7 +4,7 @@ from pasch_rules.core.character import MAIN_TRACK, Character, Side
 from pasch_rules.core.fields import Field
 from pasch_rules.core.game import Game
 from pasch_rules.core.table import Table
-from pasch_rules.display.elements import Card, Track
+from pasch_rules.display.elements import Card, NamedTrack, Track
 from pasch_rules.language import _
 from pasch_rules.text import dotted
 from pasch_rules.views.players import capacities_of, sheet_is_open
@@ -40,7 +40,14 @@ def cards(game: Game, table: Table) -> list[Card]:
 def card(
     game: Game, table: Table, who: Character, active: bool = False, asked: bool = False
 ) -> Card:
-    capacity = capacities_of(game, table, who)[MAIN_TRACK]
+    capacities = capacities_of(game, table, who)
+    capacity = capacities[MAIN_TRACK]
+    tracks = tuple(
+        NamedTrack(
+            _(name), Track(max(capacities[key] - who.tracks.get(key, 0), 0), capacities[key]), whole
+        )
+        for key, name, whole in game.tracks
+    )
     flags = [(who.out, _("out")), (who.absent, _("absent")), (who.hidden, _("hidden"))]
     features = game.own_last if sheet_is_open(table, who) else ()
     remarks = [line for f in game.fields if f.remark for line in item_lines(game, table, who, f)]
@@ -48,7 +55,9 @@ def card(
         who.id,
         who.name,
         who.side,
-        Track(0 if who.out else max(capacity - who.damage, 0), capacity),
+        tracks[0].track
+        if tracks
+        else Track(0 if who.out else max(capacity - who.damage, 0), capacity),
         ", ".join(word for flag, word in flags if flag),
         who.hidden or who.absent,
         active,
@@ -57,4 +66,5 @@ def card(
         game.sheet.write(who),
         tuple(game.sheet.skills(who)),
         tuple(remarks),
+        tracks,
     )

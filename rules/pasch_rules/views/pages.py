@@ -18,8 +18,13 @@ def sheet_page(game: Game, table: Table, who: Character, with_side: bool = False
     shown = card(game, table, who)
     left, capacity = shown.track
     track = _("{left} of {capacity} left", left=left, capacity=capacity)
+    several = [
+        f"{t.name} {t.track.left}/{t.track.capacity}" for t in shown.tracks if len(shown.tracks) > 1
+    ]
     side = side_name(who.side) if with_side else ""
-    page: list[Element] = [Heading(dotted(who.name, track, shown.status, side))]
+    page: list[Element] = [Heading(dotted(who.name, "" if several else track, shown.status, side))]
+    if several:
+        page.append(Pair(_("Left"), dotted(*several)))
     if shown.sheet:
         page.append(Pair(_("Sheet"), game.sheet.describe(who)))
     if sheet_is_open(table, who):

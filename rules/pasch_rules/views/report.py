@@ -28,6 +28,12 @@ def _character(game: Game, table: Table, character: Character) -> Json:
         "damage": character.damage,
         "capacity": capacities_of(game, table, character)[MAIN_TRACK],
     }
+    if game.tracks:
+        capacities = capacities_of(game, table, character)
+        data["tracks"] = {
+            str(name): {"damage": character.tracks.get(key, 0), "capacity": capacities[key]}
+            for key, name, _whole in game.tracks
+        }
     if not sheet_is_open(table, character):
         shown = [field for field in game.fields if character.items(field.name)]
         return data | {field.json_key or field.name: character.texts(field.name) for field in shown}

@@ -1,16 +1,18 @@
 """From one session to another: the next evening, a fork, and the demos."""
 
 from datetime import timedelta
-from importlib.resources import files
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from pasch_rules import Refused
 from pasch_rules.core.carry import carried
+from pasch_rules.features.narration.events import Noted
 from pasch_rules.frozen import replace
+from pasch_rules.games import bundled_text
 from pasch_rules.language import _, language
 from pasch_rules.text import clean
+from pasch_sessions import games
 from pasch_sessions.library import home, linked_meta
 from pasch_sessions.log import Entry
 from pasch_sessions.scripts import is_command, run_script
@@ -19,16 +21,27 @@ from pasch_sessions.storage.session_file import SessionFile, free_path, new_id, 
 
 
 def next_evening(earlier: SessionFile, path: Path, game: str | None = None) -> SessionFile:
-    """A session that starts from the end of another. It has no file until it is first written."""
+    """A session that starts from the end of another. It has no file until it is first written.
+
+    `game` may be a newer version of its game file.
+    """
     meta = earlier.meta
     if path.exists():
         raise Refused(_("{file} exists already.", file=path.name))
-    earlier.must_play(game)
-    fresh = new_meta(meta.game, clean(path.stem), meta.campaign or meta.title)
+    old = new = earlier.log.game
+    event, losses = carried(old, earlier.log.now.table, meta.title), list[str]()
+    if game and old.source and (games.file_of(game) or games.name_of(game) == old.id):
+        from pasch_rules.gamefiles.moving import moved
+
+        new = games.find(game)
+        event, losses = moved(event, old, new)
+    elif game:
+        earlier.must_play(game if games.file_of(game) else games.name_of(game))
+    fresh = new_meta(new, clean(path.stem), meta.campaign or meta.title)
     led_here = tuple(dict.fromkeys((meta.campaign_key, *meta.earlier, meta.key)))
     session_file = SessionFile.blank(path, replace(fresh, earlier=led_here))
-    event = carried(earlier.log.game, earlier.log.now.table, meta.title)
-    session_file.log.append(Entry(now(), "--from", "all", (event,)))
+    session_file.log.append(Entry(now(), "--from", "all", (event, *map(Noted, losses))))
+    session_file.notices += losses
     return session_file
 
 
@@ -51,7 +64,7 @@ def demo(game: str) -> Demo:
 
     Its script is table commands. `# title:` names it, and each `# try:` is a line to suggest.
     """
-    script = (files(f"pasch_rules.games.{game}") / f"demo.{language()}.txt").read_text("utf-8")
+    script = bundled_text(game, f"demo.{language()}.txt")
     lines = script.splitlines()
 
     def marked(mark: str) -> list[str]:

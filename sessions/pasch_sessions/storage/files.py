@@ -73,6 +73,8 @@ def read_whole(path: Path, most: int, advice: str = "") -> tuple[bytes, Signatur
                 raise Refused(_("{file} is no ordinary file.", file=path))
             if status.st_size > most:
                 message = _("{file} is larger than {n} MB.", file=path.name, n=most // 1_000_000)
+                if most < 1_000_000:
+                    message = _("{file} is larger than {n} KB.", file=path.name, n=most // 1_000)
                 raise Refused(f"{message} {advice}".strip())
             return file.read(), signature(status)
     except OSError as error:

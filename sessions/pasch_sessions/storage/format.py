@@ -55,6 +55,8 @@ class Meta(Struct, frozen=True, omit_defaults=True):
     what_if: bool = False
     # What an evening without an id was called before it was renamed.
     first_title: str = ""
+    # The lines of the game's file, if it has one, as it was when the session began.
+    game_file: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:

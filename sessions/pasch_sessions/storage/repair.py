@@ -39,6 +39,8 @@ from pasch_sessions.storage.session_file import SessionFile, free_path, new_meta
 _ENTRY = re.compile(r'\{\s*"(?:time|line|audience|events|actor)"')
 _KEY = re.compile(r'"([0-9]{1,6})"\s*:\s*$')
 _META = re.compile(r'\{\s*"(?:format|game|title|created|campaign)"')
+# Each byte of a game file may be stored as an escape.
+_LONGEST_META = 10 * limits.GAME_BYTES
 
 
 class Rescue(NamedTuple):
@@ -72,10 +74,11 @@ def _meta(path: Path, text: str) -> Meta | None:
     if version := re.search(r'"format"\s*:\s*([0-9]{1,6})\b', text):
         must_not_be_newer(path, int(version[1]))
     start = _META.search(text)
-    with suppress(*UNREADABLE):
-        if start and (document := _document(text[start.start() :][:10_000])):
+    with suppress(Refused, *UNREADABLE):
+        if start and (document := _document(text[start.start() :][:_LONGEST_META])):
             meta = msgspec.json.decode(document, type=Meta)
-            return meta if meta.game in game_ids() else None
+            load_game(meta.game, meta.game_file)
+            return meta
     return None
 
 
@@ -92,7 +95,7 @@ def _whole(game: Game, documents: dict[int, Raw | None]) -> dict[int, Entry[Even
 
 def _rebuilt(meta: Meta, entries: dict[int, Entry[Event]]) -> tuple[Log, list[int]]:
     """The log of these entries, and those of them that needed a lost one and became notes."""
-    game = load_game(meta.game)
+    game = load_game(meta.game, meta.game_file)
     log, stranded = Log(game, meta.rules), []
     renumbered = [0]
     for number, entry in entries.items():
@@ -119,12 +122,14 @@ def _ranges(numbers: list[int]) -> Iterator[str]:
         yield f"{first}-{rest[-1]}" if rest else str(first)
 
 
-def repair(path: Path, target: Path | None = None, game: str | None = None) -> Rescue:
+def repair(path: Path, target: Path | None = None, game: Game | None = None) -> Rescue:
     text = files.read_whole(path, limits.SESSION_BYTES)[0].decode("utf-8", "replace")
     meta, documents = _meta(path, text), _documents(text)
-    games = [meta.game] if meta else [game] if game else game_ids()
-    readings = {name: _whole(load_game(name), documents) for name in games}
-    chosen = max(readings, key=lambda name: len(readings[name]))
+    game = load_game(meta.game, meta.game_file) if meta else game
+    readings = {
+        each: _whole(each, documents) for each in ([game] if game else map(load_game, game_ids()))
+    }
+    chosen = max(readings, key=lambda each: len(readings[each]))
     entries = readings[chosen]
     if not entries and not meta:
         raise Refused(_("No entry of a session was found in {file}.", file=path.name))
@@ -152,7 +157,7 @@ def repair(path: Path, target: Path | None = None, game: str | None = None) -> R
         report.append(
             _(
                 "The title and the game were lost. It is read as {game}; --game says otherwise.",
-                game=chosen,
+                game=chosen.id,
             )
         )
     if lost:

@@ -11,11 +11,12 @@ from typing import TypeVar
 
 from pasch_rules import Refused
 from pasch_rules.core.event import Event
+from pasch_rules.core.game import Game
 from pasch_rules.games import load_game
 from pasch_rules.language import _
 from pasch_sessions.log import Entry, Log, Undone
 from pasch_sessions.storage import files, forwarding
-from pasch_sessions.storage.format import FORMAT, Meta, documents_of, meta_of, read_into
+from pasch_sessions.storage.format import FORMAT, Damaged, Meta, documents_of, meta_of, read_into
 from pasch_sessions.storage.store import Store
 
 T = TypeVar("T")
@@ -33,8 +34,17 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
-def new_meta(game: str, title: str, campaign: str = "") -> Meta:
-    return Meta(FORMAT, game, title, now(), campaign, load_game(game).default_rules(), new_id())
+def new_meta(game: str | Game, title: str, campaign: str = "") -> Meta:
+    game = load_game(game) if isinstance(game, str) else game
+    rules = game.default_rules()
+    return Meta(FORMAT, game.id, title, now(), campaign, rules, new_id(), game_file=game.source)
+
+
+def _game_of(path: Path, meta: Meta) -> Game:
+    try:
+        return load_game(meta.game, meta.game_file)
+    except Refused as refusal:
+        raise Damaged(path, f"meta: {refusal}") if meta.game_file else refusal from None
 
 
 def free_path(path: Path, label: str = "") -> Path:
@@ -50,7 +60,9 @@ class SessionFile:
         self.read_only = read_only
         self.store = store
         self.meta = meta_of(path, store.tables)
-        self.log = Log(load_game(self.meta.game), self.meta.rules)
+        self.log = Log(_game_of(path, self.meta), self.meta.rules)
+        # What whoever opened it is to be told.
+        self.notices: list[str] = []
         self._may_join = False
         self._rescued: tuple[int, Path] | None = None
         # A file that was found unreadable, so that screens do not read it again and again.
@@ -159,7 +171,7 @@ class SessionFile:
     def _meet_namesake(self) -> bool:
         """Another process created the file first. Only an empty session of its game can join."""
         other = SessionFile.open(self.path) if self._may_join and not len(self.log) else None
-        if other is None or other.meta.game != self.meta.game:
+        if other is None or other.log.game is not self.log.game:
             raise Refused(_("{file} exists already.", file=self.path.name))
         self._become(other)
         return True

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from pasch_rules.core.sheet import split_sheet
-from pasch_rules.display.elements import Card, Skill, Track
+from pasch_rules.display.elements import Card, Skill
 from pasch_rules.text import dotted
 from pasch_tui.draw.lines import Line, fitted, flowed, indented, padded, shorten, size, wrapped
+from pasch_tui.draw.tracks import MOST_BOXES, TrackColumns, boxes, in_a_row, other_tracks
 
 HEAD, BADGES, REMARKS, SHEET, FULL = range(5)
-_MOST_BOXES = 12
+_SHORTEST_NAME = 10
 _SKILL_WIDTH = 18
 
 
@@ -20,36 +21,33 @@ class Columns(NamedTuple):
     name: int
     boxes: int
     figures: int
+    several: TrackColumns | None = None
 
     @classmethod
     def of(cls, cards: Sequence[Card], width: int) -> "Columns":
         capacity = max(card.track.capacity for card in cards)
         figures = 2 * len(str(capacity)) + 1
-        boxes = min(capacity, _MOST_BOXES, width // 3)
+        boxes = min(capacity, MOST_BOXES, width // 3)
         longest = max(cell_len(card.name) for card in cards)
+        if len(in_a_row(cards[0])) > 1:
+            several = TrackColumns.of(cards, width - min(longest, _SHORTEST_NAME) - 2)
+            return cls(width, max(min(longest, width - several.width - 2), 3), 0, 0, several)
         return cls(width, max(min(longest, width - boxes - figures - 4), 3), boxes, figures)
-
-
-def boxes(track: Track, most: int) -> Line:
-    """A long track is scaled, but never to look whole or empty when it is not."""
-    left, capacity = track
-    if capacity > most:
-        scaled = min(max(round(left * most / capacity), 1), most - 1)
-        left, capacity = most if left == capacity else scaled if left else 0, most
-    return [
-        ("■" * left, "track" if 3 * left > capacity else "warn"),
-        ("□" * (capacity - left), "bad"),
-    ]
 
 
 def _head(card: Card, columns: Columns, changed: bool) -> Line:
     left, capacity = card.track
     mark = "?" if card.asked else "*" if changed else "▸" if card.active else " "
     tone = "key" if card.asked else "warn" if changed else "dim" if card.off_stage else "bold"
-    track = boxes(card.track, columns.boxes)
-    return [
+    name = [
         (mark, "contest" if mark == "▸" else tone),
         (padded(card.name, columns.name) + " ", tone),
+    ]
+    if columns.several:
+        return [*name, *columns.several.line(card)]
+    track = boxes(card.track, columns.boxes)
+    return [
+        *name,
         *track,
         (" " * (columns.boxes - size(track)), ""),
         (f"{left}/{capacity}".rjust(columns.figures + 1), ""),
@@ -82,12 +80,14 @@ def _in_pieces(pieces: Sequence[str], width: int, gap: str, tone: str) -> list[L
 
 def card_lines(card: Card, columns: Columns, detail: int, changed: bool = False) -> list[Line]:
     head, inner = _head(card, columns, changed), columns.width - 3
-    badges: list[Line] = [[(badge, "")] for badge in card.badges]
+    badges = other_tracks(card, len(columns.several.widths) if columns.several else 1)
+    badges += [[(badge, "")] for badge in card.badges]
     if card.status:
         badges.insert(0, [(card.status, "dim" if card.off_stage else "bad")])
     if card.status and size(head) + 2 + size(badges[0]) > columns.width:
         # That a foe is hidden matters more than their boxes, or the end of their name.
-        tail = [head[-1], ("  ", ""), *badges.pop(0)]
+        tail = [(f"{card.track.left}/{card.track.capacity}".rjust(columns.figures + 1), "")]
+        tail += [("  ", ""), *badges.pop(0)]
         head = [*fitted(head[:2], max(columns.width - size(tail), 2)), *tail]
     while badges and size(head) + 2 + size(badges[0]) <= columns.width:
         head += [("  ", ""), *badges.pop(0)]

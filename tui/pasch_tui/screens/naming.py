@@ -3,14 +3,15 @@
 from collections.abc import Callable
 
 from pasch_rules import Refused
-from pasch_rules.games import game_ids, load_game
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import same
 from pasch_sessions import campaign, library
+from pasch_sessions.games.listing import Listed, listed
 from pasch_sessions.session import Session
 from pasch_sessions.storage.session_file import SessionFile, free_path, now
 from pasch_tui.draw.boxes import MARGIN, Panel, boxed
 from pasch_tui.draw.lines import Frame, Line, selection
+from pasch_tui.screens.picker import window
 from pasch_tui.widgets.editor import Editor
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
@@ -24,10 +25,12 @@ class NamingScreen(Screen):
         stack: ScreenStack,
         begin: Callable[[Session], None],
         earlier: SessionFile | None = None,
+        game: str = "",
     ) -> None:
         super().__init__(stack)
         self._begin, self.earlier = begin, earlier
-        self.games, self.index = [earlier.meta.game] if earlier else game_ids(), 0
+        self.games = [Listed("", _(earlier.log.game.title))] if earlier else listed()
+        self.index = next((at for at, each in enumerate(self.games) if each.name == game), 0)
         self.editor = Editor()
         today = free_path(library.home() / f"{now():%Y-%m-%d}.json").stem
         self.usual = library.following_name(earlier.path) if earlier else today
@@ -42,7 +45,8 @@ class NamingScreen(Screen):
             session_file.save()
             self._begin(Session(session_file))
         else:
-            self._begin(Session.create(path, self.games[self.index]))
+            game = self.games[self.index]
+            self._begin(Session.create(path, game.path or game.name))
 
     def _move(self, by: int) -> None:
         self.index = (self.index + by) % len(self.games)
@@ -58,12 +62,19 @@ class NamingScreen(Screen):
         self.editor.insert(text)
 
     def frame(self, width: int, height: int) -> Frame:
-        lines: list[Line] = [[(f"   {_(load_game(game).title)}", "")] for game in self.games]
+        lines: list[Line] = [
+            [
+                (f"   {game.title}  ", ""),
+                (game.trouble, "bad") if game.trouble else (game.name, "dim"),
+            ]
+            for game in self.games
+        ]
         lines[self.index] = selection(lines[self.index], width - MARGIN)
         typed, column = self.editor.line(" > ", width)
         if not self.editor.text:
             typed.append((self.usual, "dim"))
         asking: Line = [(" " + _("Type a name, or take this one."), "")]
         foot = [*(self.stack.message(width) or [asking]), typed, self.footer(width)]
+        lines = [lines[at] for at in window(len(lines), self.index, height - len(foot) - 2)]
         panel = Panel(_("Next evening") if self.earlier else _("New session"), lines, focused=True)
         return Frame([*boxed(panel, width, height - len(foot)), *foot], (column, height - 2))

@@ -9,6 +9,7 @@ from pasch_rules import Refused
 from pasch_rules.games import game_ids, load_game
 from pasch_rules.language import _
 from pasch_sessions import campaign, library
+from pasch_sessions.games.listing import listed
 from pasch_sessions.library import Evening
 from pasch_sessions.session import Session
 from pasch_sessions.storage.session_file import SessionFile
@@ -52,13 +53,14 @@ class StartScreen(Screen):
             Item(_("Demo"), _(load_game(game).title), partial(self._demo, game))
             for game in game_ids()
         ]
-        self.items = [*demos, new]
+        own = [Item(new.name, g.title, partial(self._new, g.name)) for g in listed() if g.path]
+        self.items = [*demos, new, *own]
         if latest:
             after = _("after {name}", name=latest.name)
             self.items = [
                 Item(_("Continue"), latest.name, partial(self._play, latest), latest.path),
                 Item(_("Next evening"), after, self._next_evening, latest.path),
-                *(new, *demos),
+                *(new, *own, *demos),
             ]
         for title, evenings in overview.campaigns.items():
             self.items += [Item(""), Item(title)]
@@ -75,8 +77,8 @@ class StartScreen(Screen):
     def _demo(self, game: str) -> None:
         self._open_table(*campaign.demo(game))
 
-    def _new(self) -> None:
-        self.stack.open(NamingScreen(self.stack, self._open_table))
+    def _new(self, game: str = "") -> None:
+        self.stack.open(NamingScreen(self.stack, self._open_table, game=game))
 
     def _path(self) -> Path:
         if path := self.items[self.index].path:

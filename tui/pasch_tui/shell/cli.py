@@ -12,7 +12,7 @@ class _Commands(click.Group):
     """Loads the commands that have no screen only when one of them may be meant."""
 
     def _add_the_rest(self) -> None:
-        from pasch_tui.shell import dice, records, scripts, serving
+        from pasch_tui.shell import dice, games, records, scripts, serving
 
         for command in (
             scripts.run,
@@ -21,6 +21,7 @@ class _Commands(click.Group):
             *(records.rename, records.delete),
             records.find,
             *(dice.roll, dice.odds),
+            games.game,
         ):
             self.add_command(command)
 

@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+from pasch_rules import Refused
 from pasch_rules.games import game_ids
 from pasch_rules.language import N_, _
-from pasch_sessions import library
+from pasch_rules.text import clean
+from pasch_sessions import games, library
 from pasch_tui.settings import LANGUAGES, Settings
 
 Decorator = Callable[[Any], Any]
@@ -82,13 +84,39 @@ def _session_names(context: click.Context, param: click.Parameter, typed: str) -
     return [name for name in library.names() if name.casefold().startswith(typed.casefold())]
 
 
-GAMES = click.Choice(game_ids(), case_sensitive=False)
+class _Game(click.types.StringParamType):
+    """A name or a path. The file is only read where it is needed."""
+
+    name = "game"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            games.file_of(value)
+        except Refused as refusal:
+            self.fail(clean(str(refusal)), param, ctx)
+        return value
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> Any:
+        from click.shell_completion import CompletionItem
+
+        known = [
+            name for name in games.names() if name.casefold().startswith(incomplete.casefold())
+        ]
+        return [*map(CompletionItem, known)] or [CompletionItem(incomplete, type="file")]
+
+
+GAME = _Game()
+DEMOS = click.Choice(game_ids(), case_sensitive=False)
 
 session = click.argument("session", shell_complete=_session_names)
 sessions = click.argument(
     "sessions", nargs=-1, required=True, metavar="SESSION...", shell_complete=_session_names
 )
-game = click.option("--game", type=GAMES, help=_("The game of a new session."))
+game = click.option(
+    "--game",
+    type=GAME,
+    help=_("The game of a new session: a name from pasch game list, or a file."),
+)
 earlier = click.option(
     "--from",
     "earlier",

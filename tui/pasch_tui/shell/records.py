@@ -9,7 +9,7 @@ from pasch_rules.core.requests import EXPORT_FORMATS
 from pasch_rules.display.elements import Answer, Element, Heading, Pair
 from pasch_rules.language import _
 from pasch_rules.text import clean
-from pasch_sessions import library
+from pasch_sessions import games, library
 from pasch_tui.shell import options
 from pasch_tui.shell.output import print_json, print_page
 
@@ -120,12 +120,13 @@ def stats(sessions: tuple[str, ...], as_json: bool) -> None:
     "pasch repair Turm",
 )
 @options.session
-@click.option("--game", type=options.GAMES, help=_("The game, if the file no longer says it."))
+@click.option("--game", type=options.GAME, help=_("The game, if the file no longer says it."))
 @click.option("-o", "--output", type=_FILE, metavar="FILE", help=_("Write to this file."))
 def repair(session: str, game: str | None, output: Path | None) -> None:
     from pasch_sessions.storage.repair import repair
 
-    print_page(map(clean, repair(library.located(session), output, game).report))
+    rescue = repair(library.located(session), output, games.find(game) if game else None)
+    print_page(map(clean, rescue.report))
 
 
 @options.command(

@@ -64,7 +64,7 @@ def _must_be_wanted(session: str) -> None:
     "play",
     _("Open a session, or create it."),
     "pasch play Turm",
-    f"pasch play Turm --game {options.GAMES.choices[-1]}",
+    "pasch play Turm --game mine.toml",
     "pasch play Turm2 --from Turm",
 )
 @options.session
@@ -77,7 +77,10 @@ def play(session: str, game: str | None, earlier: str | None) -> None:
 
         session_file = book_for(session, game, earlier)
         session_file.save()
-        return TableScreen(stack, Session(session_file))
+        screen = TableScreen(stack, Session(session_file))
+        if session_file.notices:
+            stack.say(" ".join(session_file.notices), "note")
+        return screen
 
     if game is None and earlier is None:
         _must_be_wanted(session)
@@ -88,9 +91,9 @@ def play(session: str, game: str | None, earlier: str | None) -> None:
     "demo",
     _("Play a fresh copy of an example evening."),
     "pasch demo",
-    f"pasch demo {options.GAMES.choices[-1]}",
+    f"pasch demo {options.DEMOS.choices[-1]}",
 )
-@click.argument("game", type=options.GAMES, default=DEFAULT_GAME)
+@click.argument("game", type=options.DEMOS, default=DEFAULT_GAME)
 def demo(game: str) -> None:
     def first(stack: ScreenStack) -> Screen:
         from pasch_sessions import campaign

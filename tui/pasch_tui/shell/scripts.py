@@ -127,6 +127,8 @@ def run(
 ) -> None:
     try:
         table = Session(book_for(session, game, earlier), seed)
+        for notice in table.file.notices:
+            print(f"pasch: {notice}", file=sys.stderr)
         if script is None or str(script) == "-":
             sys.exit(0 if _from_input(table, as_json) else 1)
         text = decoded(files.read_whole(script, limits.SCRIPT_BYTES)[0], script.name)

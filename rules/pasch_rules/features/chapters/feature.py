@@ -16,7 +16,7 @@ class Chapters(Feature):
     events = (Chapter, Chips)
     states = (ChapterState,)
     rules = (CHARGES_RULE, CHIPS_RULE)
-    guesses = (
+    guesses: Sequence[str] = (
         N_("Chapters come from B&B. Every game has them here, and starts in chapter 0."),
         N_("Charges and corruption chips start at 0 and have no cap."),
     )

@@ -5,7 +5,7 @@ from pasch_rules.core.command import command
 from pasch_rules.core.event import Event
 from pasch_rules.core.game import CommandContext
 from pasch_rules.features.counters.events import Counted, Declared
-from pasch_rules.features.counters.state import CHARGES, counter_options
+from pasch_rules.features.counters.state import counter_options
 from pasch_rules.features.roster.who import WHOS, Characters
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import Option, checked_name, is_one_of
@@ -17,13 +17,16 @@ from pasch_rules.refusal import Refused
 def counted(
     context: CommandContext, who: Character, counter: str, change: int, through: str = ""
 ) -> Counted:
+    counter = counter or context.game.usual_counter(context.table)
     have, label = who.counters.get(counter, 0), context.game.counter_label(counter)
     if all(option.value != counter for option in counter_options(context.game, context.table, who)):
         raise Refused(_("{name} does not have {what}.", name=who.name, what=label))
     if have + change < 0:
         message = N_("{name} cannot spend {n}: {counter} {have}.")
         raise Refused(_(message, name=who.name, n=-change, counter=label, have=have))
-    return Counted(who.id, counter, have + change, through)
+    most = context.game.counter_limit(who, counter)
+    value = have + change if most is None else min(have + change, max(most, have))
+    return Counted(who.id, counter, value, through)
 
 
 def _counters(context: CommandContext, got: Args) -> list[Option[str]]:
@@ -32,9 +35,7 @@ def _counters(context: CommandContext, got: Args) -> list[Option[str]]:
 
 class Counting(Characters):
     n = Number("N").or_else(1)
-    counter = Named(N_("COUNTER"), _counters, N_("There is no counter {name}.")).or_else(
-        CHARGES.key
-    )
+    counter = Named(N_("COUNTER"), _counters, N_("There is no counter {name}.")).or_else("")
 
 
 class NewCounter(Args):
@@ -47,8 +48,13 @@ class NewCounter(Args):
     summary=N_("Give charges, or raise another counter"),
     examples=[N_("give leila"), N_("give party 2 charges")],
 )
-def give(context: CommandContext, args: Counting) -> list[Event]:
-    return [counted(context, who, args.counter, args.n) for who in args.whos]
+def give(context: CommandContext, args: Counting) -> list[Counted]:
+    given = [counted(context, who, args.counter, args.n) for who in args.whos]
+    raised = [event for event in given if event.apply(context.table) != context.table]
+    if not raised:
+        label = context.game.counter_label(given[0].counter)
+        raise Refused(_("{counter} ends at {most}.", counter=label, most=given[0].value))
+    return raised
 
 
 @command(

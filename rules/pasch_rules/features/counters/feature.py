@@ -2,6 +2,7 @@ from collections.abc import Collection, Sequence
 
 from pasch_rules.core.character import Character
 from pasch_rules.core.feature import Feature
+from pasch_rules.core.fields import Counter
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Element, Json, Pair
@@ -16,7 +17,7 @@ class Counters(Feature):
     commands = (give, spend, counter)
     events = (Declared, Counted)
     states = (CounterState,)
-    counters = (CHARGES,)
+    counters: Sequence[Counter] = (CHARGES,)
 
     def badges(self, game: Rulebook, table: Table, character: Character) -> Sequence[str]:
         return _listed(game, table, character, but=game.own_counters(character.traits))

@@ -20,7 +20,9 @@ def counter_options(game: Rulebook, table: Table, *characters: Character) -> lis
     built_in = [Option((_(c.label), c.key, *c.names), c.key) for c in game.counters]
     own = [key for character in characters for key in game.own_counters(character.traits)]
     keys = dict.fromkeys([*CounterState.of(table).names, *own])
-    return built_in + [Option((key,), key) for key in keys]
+    return built_in + [
+        Option((key,), key) for key in keys if all(c.key != key for c in game.counters)
+    ]
 
 
 def counters_of(game: Rulebook, table: Table, character: Character) -> dict[str, int]:

@@ -43,6 +43,9 @@ class Marked(CharacterEvent, frozen=True, tag="track"):
         left = _(
             "{left} of {capacity} left", left=max(capacity - self.damage, 0), capacity=capacity
         )
+        for track in context.game.tracks:
+            if track.key == self.track:
+                left = f"{_(track.name)}: {left}"
         if points > 0:
             yield Row(_("{name} takes {n}", name=name, n=points), outcome=left)
         elif points < 0:

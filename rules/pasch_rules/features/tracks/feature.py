@@ -60,8 +60,12 @@ class Tracks(Feature):
         return self.heal(context, wounded, args.n)
 
     def carried(self, character: Character) -> Character | None:
-        beaten = character.side == "opponents" and character.out and not character.hidden
-        return None if beaten else character.recovered()
+        return None if is_beaten(character) else character.recovered()
+
+
+def is_beaten(character: Character) -> bool:
+    """Such a foe stays behind when the evening ends."""
+    return character.side == "opponents" and character.out and not character.hidden
 
 
 def still_in(whos: Sequence[Character]) -> list[Character]:

@@ -1,0 +1,123 @@
+"""The game that a description makes."""
+
+from collections.abc import Sequence
+
+from pasch_rules.core.character import MAIN_TRACK, Character, Trait
+from pasch_rules.core.feature import Feature
+from pasch_rules.core.fields import Field, TrackName
+from pasch_rules.core.game import Command
+from pasch_rules.core.table import Table
+from pasch_rules.features.chapters.feature import Chapters
+from pasch_rules.features.chapters.house import CHARGES_RULE
+from pasch_rules.features.common import COMMON
+from pasch_rules.features.contests.feature import Contests
+from pasch_rules.features.counters.feature import Counters
+from pasch_rules.features.counters.state import CHARGES
+from pasch_rules.gamefiles.boxes import boxes
+from pasch_rules.gamefiles.counters import FileCounters, PlainChapters, limit
+from pasch_rules.gamefiles.description import Description
+from pasch_rules.gamefiles.ending import RECOVERY, end_command
+from pasch_rules.gamefiles.rolls.commands import RollCommand
+from pasch_rules.gamefiles.rolls.contests import Duels, initiative_order
+from pasch_rules.gamefiles.rolls.events import Exchanged, Made, Revised
+from pasch_rules.gamefiles.rolls.options import option_commands
+from pasch_rules.gamefiles.rolls.results import LatestRolls
+from pasch_rules.gamefiles.rolls.telling import DescribedGame
+from pasch_rules.gamefiles.tracks import FileTracks, no_boxes
+from pasch_rules.gamefiles.values import amount
+from pasch_rules.language import Bilingual
+
+# As in every other game.
+_CHECK_SHORT_FORMS = ("probe", "c", "p")
+
+
+class FileRolls(Feature):
+    """What the file itself names: its rolls, their options, and its lists."""
+
+    events = (Made, Revised, Exchanged)
+    states = (LatestRolls,)
+
+    def __init__(self, description: Description) -> None:
+        rolls = description.rolls.values()
+        names = [roll.name for roll in rolls] + [
+            o.name for roll in rolls for o in roll.after.values()
+        ]
+        taken = {word.casefold() for name in names for word in (name, name.german)}
+        free = [word for word in _CHECK_SHORT_FORMS if word not in taken]
+        self.rolls = [
+            RollCommand(description, roll).record(free if roll.name == "check" else ())
+            for roll in rolls
+        ]
+        self.commands = (*self.rolls, *option_commands(description))
+        self.fields = [_list(name) for name in description.lists]
+
+
+def _list(name: Bilingual) -> Field:
+    label = Bilingual(*(text[:1].upper() + text[1:] for text in (name, name.german)))
+    return Field(str(name), name.german, label)
+
+
+class _Conflicts(Feature):
+    """The shared commands that a description fills in."""
+
+    def __init__(self, description: Description, duels: Duels | None) -> None:
+        commands: list[Command] = list(duels.commands) if duels else []
+        if duels or any(track.clears == "end" for track in description.tracks.values()):
+            commands.append(end_command(description))
+            self.rules = (RECOVERY,)
+        for roll in description.rolls.values():
+            if roll.name.casefold() == "initiative":
+                commands.append(initiative_order(description, roll))
+        self.commands = commands
+
+
+class FileGame(DescribedGame):
+    def __init__(self, name: str, source: tuple[str, ...], description: Description) -> None:
+        self.id, self.source, self.description = name, source, description
+        self.title, self.credit, self.sheet = (
+            description.title,
+            description.credit,
+            description.sheet,
+        )
+        self.tracks = [TrackName(t.key, t.name, t.whole) for t in description.tracks.values()]
+        own: dict[type[Feature], Feature] = {
+            Chapters: PlainChapters(),
+            Counters: FileCounters(description),
+        }
+        rolls = [
+            roll for roll in description.rolls.values() if roll.name.casefold() != "initiative"
+        ]
+        duels = Duels(description, rolls[0]) if rolls else None
+        super().__init__(
+            FileRolls(description),
+            _Conflicts(description, duels),
+            FileTracks(description),
+            *([Contests(duels.odds)] if duels else []),
+            *(own.get(type(feature), feature) for feature in COMMON),
+        )
+
+    def capacity(self, table: Table, character: Character) -> int:
+        return self.capacities(table, character)[MAIN_TRACK]
+
+    def capacities(self, table: Table, character: Character) -> dict[str, int]:
+        tracks = self.description.tracks.values()
+        return {track.key: boxes(self.description, track, character) for track in tracks}
+
+    def own_counters(self, traits: Sequence[Trait]) -> dict[str, int]:
+        description, starts = self.description, {}
+        for name, counter in description.counters.items():
+            formulas = filter(None, (counter.start, counter.most))
+            starts[name] = min(amount(description, formula, traits) for formula in formulas)
+        return starts
+
+    def counter_limit(self, character: Character, key: str) -> int | None:
+        counter = self.description.counters.get(key)
+        return limit(self.description, counter, character) if counter else None
+
+    def usual_counter(self, table: Table) -> str:
+        own = () if CHARGES_RULE.number(table) else self.description.counters
+        return next(iter(own), CHARGES.key)
+
+    def sheet_warnings(self, table: Table, character: Character) -> list[str]:
+        first = next(iter(self.description.tracks.values()))
+        return [] if self.capacity(table, character) else [no_boxes(first, character)]

@@ -1,0 +1,1 @@
+"""The rolls of a game file: their commands, options, events and odds."""
