@@ -16,7 +16,9 @@ from pasch_tui.settings import Settings
 from pasch_tui.widgets.stack import ScreenStack
 
 PASCH = str(Path(sys.executable).with_name("pasch"))
-GAMES = ("fudge", "bnb", "wotg")
+CODED_GAMES = ("fudge", "bnb", "wotg")
+# Fate stands for all game files, since it uses most of what they can say.
+GAMES = (*CODED_GAMES, "fate")
 LEILA = (
     "hero Leila: Bauchtanz +3, Prinzessin +2, Reiten +2, Geschmack +1, Männer bezirzen +1, "
     "Fingerspitzengefühl +1, Daunenbett -1"

@@ -17,6 +17,11 @@ _SHEETS = {
     "fudge": "Ax +3, Bow +2, Cup +1, {own} -1",
     "bnb": "Ax 3, Bow 2, Scout 1, {own} 0",
     "wotg": "Might 3 (Ax 4, Bow 2), {own} 2",
+    "open": "Ax 3, Bow 2, Boxes 5, {own} 1",
+    "fate": "Ax +3, Bow +2, Physique +1, {own} -1",
+    "forged": "Ax 3, Bow 1, {own} 0",
+    "pbta": "Ax +2, Bow +1, {own} -1",
+    "d20": "Ax +5, Bow +2, Init +1, HP 14, {own} -1",
 }
 
 

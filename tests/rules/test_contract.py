@@ -8,12 +8,13 @@ import pytest
 
 import pasch_rules
 from pasch_rules import games
+from pasch_rules.features.common import COMMON
 from pasch_rules.games import load_game
 from pasch_rules.parsing.names import spellings
 from pasch_sessions import Session
 from pasch_sessions.export import exported
 from pasch_tui.translation import use_language
-from tests.support import GM, Desk
+from tests.support import GAMES, GM, Desk
 from tests.tools import ROOT
 
 
@@ -30,7 +31,9 @@ def test_every_example_plays_draws_and_reads_back(game, language):
     use_language(language)
     Path("party.csv").write_text("Name,Side\nGretel,party\n")
     shutil.copytree(ROOT / "tests/adventures", ".", dirs_exist_ok=True)
-    for command in game.commands:
+    # One game file stands for all in the commands that no game changes.
+    shared = [c for feature in COMMON for c in feature.commands if game.id not in GAMES]
+    for command in (command for command in game.commands if command not in shared):
         assert command.examples, command.name
         for example in game.examples(command):
             gm = GM.with_samples(game.id)
@@ -65,3 +68,15 @@ def test_no_game_is_named_outside_its_folder():
     assert len(files) > 50
     # Format 1's reader is frozen with the defaults of the games that it knew.
     assert [path.name for path in files if named.search(path.read_text())] == ["format1.py"]
+
+
+@pytest.mark.parametrize("game", ["coins"], indirect=True)
+def test_the_example_in_the_manual_is_the_one_that_plays(game):
+    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/python-games.md").read_text(), re.DOTALL)
+    assert code[1] == (ROOT / "tests/games/coins/game.py").read_text()
+    gm = GM.with_samples("coins")
+    gm("toss leila nerve = 2 1 2", "1")
+    assert gm["Leila"]["counters"]["coins"] == 2
+    seen = gm.session.show(players=True)
+    gm("secret toss hans nerve", "hide wolf", "toss wolf wit", "reveal wolf")
+    assert gm.session.show(players=True) == seen and gm.table["pending"] is None

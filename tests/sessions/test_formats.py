@@ -9,10 +9,10 @@ import pytest
 from pasch_rules.games import load_game
 from pasch_sessions import Session, campaign
 from pasch_sessions.storage.repair import repair
-from tests.support import GAMES, GM, Desk, pasch
+from tests.support import CODED_GAMES, GM, Desk, pasch
 from tests.tools import ROOT
 
-each_game = pytest.mark.parametrize("game", GAMES)
+each_game = pytest.mark.parametrize("game", CODED_GAMES)
 
 
 def released(game, evening="-second-evening"):

@@ -85,7 +85,7 @@ def test_no_secret_reaches_the_players(game, seed):
 
 @each_evening
 def test_secret_rolls_change_nothing_that_the_players_see(game, seed, tmp_path):
-    secret_check = {"fudge": "ann bow 3", "bnb": "ann bow", "wotg": "ann ax 20"}[game]
+    secret_check = {"fudge": "ann bow 3", "wotg": "ann ax 20"}.get(game, "ann bow")
     views, entries = [], []
     for secrets in ([], ["secret roll 3d6", f"secret check {secret_check}"]):
         session = Session.create(tmp_path / str(len(secrets)) / "same.json", game, seed=seed)

@@ -42,13 +42,28 @@ def commands():
     yield from ("", "## Every game", "")
     shared = [command for feature in COMMON for command in feature.commands]
     yield from _commands(games[0], shared)
-    for game in games:
+    for game in (game for game in games if not game.source):
         yield from ("", f"## {game.title} (`{game.id}`)", "")
         yield from (f"A sheet: `{game.sheet.sample}`", "")
         yield from (f"Fields for `set`, `add` and `drop`: trait, side, {field_list(game)}.", "")
         yield from _commands(game, [c for c in game.commands if c not in shared])
         yield ""
         yield from _rules(game.rules)
+    yield from _file_games([game for game in games if game.source], shared)
+
+
+def _file_games(games, shared):
+    richest = max(games, key=lambda game: len(game.commands))
+    own = [c for c in richest.commands if c not in [*shared, *richest.features[0].commands]]
+    yield from ("", "## Game files", "")
+    yield from (f"Shown for `{richest.id}`. A game without a roll only has `hurt` and `heal`.", "")
+    yield from (*_commands(richest, own), "", *_rules(richest.rules))
+    for game in games:
+        yield from ("", f"### {game.title} (`{game.id}`)", "")
+        yield from (f"A sheet: `{game.sheet.sample}`", "")
+        yield f"Fields for `set`, `add` and `drop`: trait, side, {field_list(game)}."
+        if own := game.features[0].commands:
+            yield from ("", *_commands(game, own))
 
 
 def keys():

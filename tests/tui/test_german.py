@@ -57,6 +57,7 @@ def test_the_german_screen_fits_80x24(game):
     session, suggestions = campaign.demo(game)
     desk = Desk.at(session, suggestions)
     assert desk.lines[-1].endswith("^Z zurück  ^P befehle  ^Q beenden")
-    assert "Chips" in desk.lines[0] and "gespeichert" in desk.lines[0]
+    assert "gespeichert" in desk.lines[0]
+    assert ("Chips" in desk.lines[0]) == (not session.game.source)
     assert all(name in desk.text for name in (c.name for c in session.table.characters.values()))
     assert "…" not in "".join(desk.lines[-7:])

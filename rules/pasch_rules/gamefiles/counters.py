@@ -1,12 +1,14 @@
 """The counters of a game file, and chapters that bring only what the file says."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pasch_rules.core.character import Character
 from pasch_rules.core.event import Event
 from pasch_rules.core.fields import Counter
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
+from pasch_rules.features.chapters.commands import chapter, chips
 from pasch_rules.features.chapters.events import Chapter
 from pasch_rules.features.chapters.feature import Chapters
 from pasch_rules.features.chapters.house import CHARGES_RULE, CHIPS_RULE
@@ -16,9 +18,19 @@ from pasch_rules.features.counters.feature import Counters
 from pasch_rules.features.counters.state import counters_of
 from pasch_rules.gamefiles.description import CounterRule, Description
 from pasch_rules.gamefiles.values import amount, sheet_number
+from pasch_rules.language import N_
 
 
 class PlainChapters(Chapters):
+    commands = (
+        replace(
+            chapter,
+            summary=N_("Mark a break in the story: effects end, and it brings what the game says"),
+            examples=chapter.examples[:1],
+            house="",
+        ),
+        chips,
+    )
     rules = (
         CHARGES_RULE._replace(default=0, ours=False),
         CHIPS_RULE._replace(default="off", ours=False),

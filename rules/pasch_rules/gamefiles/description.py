@@ -11,7 +11,7 @@ from pasch_rules.language import Bilingual
 from pasch_rules.parsing.names import Option
 
 # The name of a counter or a track, and how much of it is paid.
-Costs = Mapping[str, Formula]
+Costs = Mapping[Bilingual, Formula]
 
 
 def uses(formula: Formula | None, name: str) -> bool:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from pasch_rules.core.character import MAIN_TRACK, Character, Trait
-from pasch_rules.core.feature import Feature
+from pasch_rules.core.feature import Feature, Move
 from pasch_rules.core.fields import Field, TrackName
 from pasch_rules.core.game import Command
+from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
+from pasch_rules.features.asks.feature import Asks
 from pasch_rules.features.chapters.feature import Chapters
 from pasch_rules.features.chapters.house import CHARGES_RULE
 from pasch_rules.features.common import COMMON
@@ -20,12 +22,14 @@ from pasch_rules.gamefiles.ending import RECOVERY, end_command
 from pasch_rules.gamefiles.rolls.commands import RollCommand
 from pasch_rules.gamefiles.rolls.contests import Duels, initiative_order
 from pasch_rules.gamefiles.rolls.events import Exchanged, Made, Revised
+from pasch_rules.gamefiles.rolls.help import after_text, roll_line
 from pasch_rules.gamefiles.rolls.options import option_commands
 from pasch_rules.gamefiles.rolls.results import LatestRolls
 from pasch_rules.gamefiles.rolls.telling import DescribedGame
 from pasch_rules.gamefiles.tracks import FileTracks, no_boxes
 from pasch_rules.gamefiles.values import amount
-from pasch_rules.language import Bilingual
+from pasch_rules.language import Bilingual, _
+from pasch_rules.parsing.tokens import literal
 
 # As in every other game.
 _CHECK_SHORT_FORMS = ("probe", "c", "p")
@@ -50,6 +54,21 @@ class FileRolls(Feature):
         ]
         self.commands = (*self.rolls, *option_commands(description))
         self.fields = [_list(name) for name in description.lists]
+        self._description = description
+
+    def moves(self, game: Rulebook, table: Table, hero: Character) -> Sequence[Move]:
+        """The options on this hero's latest roll."""
+        result = LatestRolls.of(table).open.get(hero.id)
+        options = self._description.rolls[result.roll].after.values() if result else ()
+        return [
+            Move(
+                "spend",
+                f"{o.name} {literal(hero.name)}",
+                f"{_(o.name)}: {after_text(o)}",
+                repr(result),
+            )
+            for o in options
+        ]
 
 
 def _list(name: Bilingual) -> Field:
@@ -71,6 +90,20 @@ class _Conflicts(Feature):
         self.commands = commands
 
 
+def _asks(file_rolls: FileRolls, duels: Duels) -> Asks:
+    """`ask` means the check unless it names another roll, or else the first."""
+    description = duels.description
+    usual = description.rolls.get("check", duels.roll)
+    line = roll_line(description, usual)
+    example = Bilingual(
+        "ask" + line.removeprefix(usual.name),
+        "bitten" + line.german.removeprefix(usual.name.german),
+    )
+    return Asks(
+        sorted(file_rolls.rolls, key=lambda roll: roll.name != usual.name), duels.exchange, example
+    )
+
+
 class FileGame(DescribedGame):
     def __init__(self, name: str, source: tuple[str, ...], description: Description) -> None:
         self.id, self.source, self.description = name, source, description
@@ -88,11 +121,12 @@ class FileGame(DescribedGame):
             roll for roll in description.rolls.values() if roll.name.casefold() != "initiative"
         ]
         duels = Duels(description, rolls[0]) if rolls else None
+        file_rolls = FileRolls(description)
         super().__init__(
-            FileRolls(description),
+            file_rolls,
             _Conflicts(description, duels),
             FileTracks(description),
-            *([Contests(duels.odds)] if duels else []),
+            *([_asks(file_rolls, duels), Contests(duels.odds)] if duels else []),
             *(own.get(type(feature), feature) for feature in COMMON),
         )
 

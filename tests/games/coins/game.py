@@ -1,105 +1,138 @@
-"""A tiny game that lives only in the tests: toss coins, and keep the heads or risk them."""
+"""Toss a coin for each rank, then pocket the heads."""
 
+from collections.abc import Iterable, Sequence
+
+from pasch_rules.core.character import Character
 from pasch_rules.core.command import command
-from pasch_rules.core.event import Event
+from pasch_rules.core.event import Event, EventContext, Tally
 from pasch_rules.core.feature import Feature
-from pasch_rules.core.game import Game
+from pasch_rules.core.fields import Counter
+from pasch_rules.core.game import CommandContext, Game
 from pasch_rules.core.sheet import SheetFormat
-from pasch_rules.core.table import State
-from pasch_rules.display.elements import Choice, Question, Row, Step
+from pasch_rules.core.table import State, Table
+from pasch_rules.dice.chart import roll_odds
+from pasch_rules.dice.faces import throw
+from pasch_rules.dice.notation import read_dice
+from pasch_rules.dice.tree import Dice
+from pasch_rules.display.elements import Choice, Json, Question, Row, Step
 from pasch_rules.features.common import COMMON
+from pasch_rules.features.counters.commands import counted
 from pasch_rules.features.rolls.last_roll import Roll
-from pasch_rules.features.roster.who import WHO, trait_of
+from pasch_rules.features.roster.who import WHO, must_stand, trait_of
 from pasch_rules.features.tracks.boxes import BoxTracks
+from pasch_rules.language import N_, _
+from pasch_rules.parsing.params import FACES
 from pasch_rules.parsing.parser import Args
+from pasch_rules.refusal import Refused
+
+PURSE = Counter("coins", N_("coins"), ("münzen",))
 
 
-class Tosser(State, frozen=True):
+class Lying(State, frozen=True):
+    """The heads that lie on the table, and whose they are."""
+
     who: int | None = None
+    heads: int = 0
 
 
 class Tossed(Roll, frozen=True, tag="toss"):
     who: int
-    coins: str
+    faces: tuple[int, ...]
+    heads: int
 
-    def apply(self, table):
-        return super().apply(table).with_state(Tosser(self.who))
+    def apply(self, table: Table) -> Table:
+        table = super().apply(table)
+        return table if self.secret else table.with_state(Lying(self.who, self.heads))
 
-    def about(self):
+    def about(self) -> Sequence[int]:
         return (self.who,)
 
-    def report(self, table):
-        return {"heads": self.coins.count("H")}
+    def report(self, table: Table) -> Json:
+        return {"faces": list(self.faces), "total": self.heads}
 
-    def tell(self, context):
-        yield Row("tosses", context.name(self.who), self.coins, f"{self.coins.count('H')} heads")
+    def tell(self, context: EventContext) -> Iterable[Row]:
+        coins = " ".join("TH"[face - 1] for face in self.faces)
+        yield Row(_("tosses"), context.name(self.who), coins, f"= {self.heads}")
+
+    def tally(self, context: EventContext) -> Iterable[Tally]:
+        yield Tally(self.who, rolls=1, die=range(1, 3), faces=self.faces)
 
 
 class Pocketed(Event, frozen=True, tag="pocket"):
-    def apply(self, table):
-        return table.with_state(Tosser())
-
-    def tell(self, context):
-        yield Row("The coins are pocketed")
+    def apply(self, table: Table) -> Table:
+        return table.with_state(Lying())
 
 
 class Toss(Args):
     who = WHO
-    trait = trait_of("TRAIT")
+    trait = trait_of(N_("TRAIT"))
+    real = FACES
+
+
+def _coins(args: Toss) -> Dice:
+    if args.who.rank(args.trait) < 1:
+        raise Refused(_("That takes a rank of 1 or more."))
+    return read_dice(f"{args.who.rank(args.trait)}d2>=2")
 
 
 @command(
     "toss werfen",
     Toss,
-    summary="Toss a coin for each rank",
-    examples=["toss leila nerve"],
+    summary=N_("Toss a coin for each rank. A 2 is heads"),
+    examples=[N_("toss leila nerve"), N_("toss leila wit = 1 2")],
     waits=True,
+    secret=True,
+    odds=lambda context, args: roll_odds(_coins(args)),
 )
-def toss(context, args):
-    coins = context.dice.choices("HT", k=args.who.rank(args.trait))
-    return [Tossed(args.who.id, " ".join(coins))]
+def toss(context: CommandContext, args: Toss) -> list[Event]:
+    must_stand(args.who)
+    context = context.secretly(args.who.hidden)
+    faces, heads = throw(_coins(args), args.real, context.dice, args.who.name)
+    return [Tossed(args.who.id, faces, heads, secret=context.secret)]
 
 
 @command(
     "pocket einstecken",
     Args,
-    summary="Pick the coins up",
-    examples=["pocket"],
+    summary=N_("Pick the heads up"),
+    examples=[N_("pocket")],
     given=["toss leila nerve"],
-    unavailable=lambda context: None if context.question else "No coins lie on the table.",
 )
-def pocket(context, args):
-    return [Pocketed()]
+def pocket(context: CommandContext, args: Args) -> list[Event]:
+    lying = Lying.of(context.table)
+    if lying.who is None or lying.who not in context.table.characters:
+        raise Refused(_("No coins lie on the table."))
+    return [Pocketed(), counted(context, context.table[lying.who], PURSE.key, lying.heads)]
 
 
 class Tossing(Feature):
     commands = (toss, pocket)
     events = (Tossed, Pocketed)
-    states = (Tosser,)
+    states = (Lying,)
+    counters = (PURSE,)
 
-    def status(self, table):
-        return ["coins down" if Tosser.of(table).who else "coins up"]
-
-    def questions(self, table):
-        who = Tosser.of(table).who
-        if who not in table.characters:
+    def questions(self, table: Table) -> Sequence[Question]:
+        who = Lying.of(table).who
+        if who is None or who not in table.characters:
             return []
-        choices = (Choice(1, "pocket them", "pocket"),)
-        return [Question("coins", (who,), "What now?", choices, Step("pocket", "pocket"))]
+        step = Step(_("pocket them"), "pocket")
+        return [
+            Question("coins", (who,), _("What now?"), (Choice(1, step.label, step.line),), step)
+        ]
 
 
-class Purse(SheetFormat):
-    sample = "Nerve 3, Wit 2"
-    sample_trait = "Nerve"
+class Sheet(SheetFormat):
+    sample = N_("Nerve 3, Wit 2")
+    sample_trait = N_("Nerve")
 
 
 class Coins(Game):
     id = "coins"
-    title = "Coins"
-    credit = "Coins was made up for these tests."
-    sheet = Purse()
+    title = N_("Coins")
+    credit = N_("Coins was made up as an example.")
+    sheet = Sheet()
 
-    def capacity(self, table, character):
+    def capacity(self, table: Table, character: Character) -> int:
         return 3
 
 

@@ -61,7 +61,12 @@ class Board:
     def header(self, view: View, width: int) -> Line:
         table, (state, tone) = self.log_view.table(view.at), view.state
         status = dotted(*headline(self.file.log.game, table))
-        right = [(f"  {status}", ""), (" · " if state else "", "dim"), (state, tone), (" ", "")]
+        right = [
+            (f"  {status}", ""),
+            (" · " if state and status else "", "dim"),
+            (state, tone),
+            (" ", ""),
+        ]
         chapter = heading(self.file.log.game, table)
         room = width - size(right) - size([(chapter, "")]) - 4
         title = shorten(self.file.meta.title, room) if room > 8 or not chapter else ""

@@ -106,7 +106,9 @@ class Reader:
         )
 
     def costs(self, key: str, written: Mapping[str, Written]) -> Costs:
-        known, costs = [*self.description.counters, *self.description.tracks], {}
+        known = [counter.name for counter in self.description.counters.values()]
+        known += [track.name for track in self.description.tracks.values()]
+        costs = {}
         for name, amount in written.items():
             formula = self.formula(f"{key}.{name}", amount, AFTER_THE_DICE)
             if same_name := next((other for other in known if is_one_of(name, [other])), None):

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
-from pasch_rules.dice.formulas.formula import Formula
+from pasch_rules.dice.formulas.formula import UNKNOWN, Formula, settled
 from pasch_rules.gamefiles.description import After, Before, OutcomeRule, RollRule, uses
 from pasch_rules.gamefiles.reading.mistakes import nearest
 from pasch_rules.gamefiles.reading.reader import AFTER_THE_DICE, BEFORE_THE_DICE, OF_ONE_DIE, Reader
 from pasch_rules.gamefiles.reading.schema import AfterKeys, BeforeKeys, OutcomeKeys, RollKeys
 from pasch_rules.language import _
+from pasch_rules.refusal import Refused
 
 _MOST_OUTCOMES = 100
 _FAILING = r"(?i)\b(fail|fumble|botch|miss|bad\b|los[est]\b|glitch|fehl|patz|schlecht)"
@@ -56,12 +58,21 @@ def _after(reader: Reader, key: str, name: str, keys: AfterKeys) -> After:
     return After(word, add, reroll, keys.once, cost)
 
 
+def _succeeds(outcomes: Sequence[OutcomeRule], total: int) -> bool:
+    for outcome in outcomes:
+        when = outcome.when
+        tree = when.tree(lambda name: UNKNOWN if name.casefold() == "total" else 10) if when else 1
+        if settled(tree, total, {}):
+            return bool(outcome.success)
+    return False
+
+
 def _usual_score(outcomes: Sequence[OutcomeRule]) -> str:
-    """Where low rolls succeed, the one furthest below their trait is best."""
-    conditions = [o.when for o in outcomes if o.success and o.when]
-    text = " ".join(token.text for when in conditions for token in when.tokens).casefold()
-    under = "total <" in text and "total >" not in text
-    return "rank + mod - total" if under else "total"
+    """Where low rolls succeed and high ones fail, the one furthest below their trait is best."""
+    with suppress(Refused):
+        if _succeeds(outcomes, 2) and not _succeeds(outcomes, 1000):
+            return "rank + mod - total"
+    return "total"
 
 
 def read_roll(reader: Reader, name: str, keys: RollKeys) -> RollRule:

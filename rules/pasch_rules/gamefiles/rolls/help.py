@@ -62,7 +62,7 @@ def roll_examples(description: Description, roll: RollRule) -> list[str]:
 
 
 def _costs(costs: Costs) -> str:
-    paid = ", ".join(f"{name}: {formula.text}" for name, formula in costs.items())
+    paid = ", ".join(f"{formula.text} {_(name)}" for name, formula in costs.items())
     return _("costs {what}", what=paid) if paid else ""
 
 

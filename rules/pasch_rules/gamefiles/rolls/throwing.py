@@ -102,11 +102,11 @@ def must_afford(attempt: Attempt, due: Iterable[Costs]) -> None:
         for name, formula in costs.items():
             tree = attempt.tree(formula)
             sums[name] = sums.get(name, 0) + (tree if isinstance(tree, int) else 0)
-    for name, n in sums.items():
-        if track := description.tracks.get(name):
+    for key, n in sums.items():
+        if track := description.tracks.get(key):
             label, left = track.name, max(boxes(description, track, who) - damage(track, who), 0)
         else:
-            label, left = description.counters[name].name, who.counters.get(name, 0)
+            label, left = description.counters[key].name, who.counters.get(key, 0)
         if n > left:
             message = N_("{name} cannot pay {n} {what}, with {left} left.")
             raise Refused(_(message, name=who.name, n=n, what=_(label), left=left))
@@ -124,7 +124,7 @@ def paid(attempt: Attempt, due: Iterable[Costs], result: Result) -> list[Event]:
                 event = marked(description, track, who, n)
             else:
                 event = Counted(
-                    who.id, name, moved(description, description.counters[name], who, -n)
+                    who.id, str(name), moved(description, description.counters[name], who, -n)
                 )
             if n and (after := applied(table, [event])) != table:
                 events.append(event)
