@@ -19,7 +19,7 @@ def test_the_players_recap_counts_no_secret_exchange():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_secret_dice_do_not_shift_the_public_ones(game):
-    check = {"fudge": "wits 3", "bnb": "climbing", "wotg": "melee 20"}[game]
+    check = {"fudge": "wits 3", "bnb": "climbing", "wotg": "melee 20", "fate": "fight 2"}[game]
     secrets = ["secret roll 5d6", f"secret check leila {check}", "hide wolf", f"check wolf {check}"]
     faces = []
     for before in ([], [*secrets, "contest leila vs wolf", "exchange", "end"]):

@@ -10,7 +10,7 @@ from pasch_sessions.seats.table import SeatedTable
 from pasch_sessions.storage.session_file import SessionFile
 from tests.support import GAMES, GM
 
-ASK = {"fudge": "wits 2", "bnb": "climbing", "wotg": "melee 20"}
+ASK = {"fudge": "wits 2", "bnb": "climbing", "wotg": "melee 20", "fate": "fight 2"}
 
 
 class Seat:

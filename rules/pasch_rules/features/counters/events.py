@@ -43,7 +43,8 @@ class Counted(CharacterEvent, frozen=True, tag="count"):
         yield Row(text, outcome=_("now {n}", n=self.value))
 
     def basis(self, game: Rulebook, table: Table) -> object:
-        return any(o.value == self.counter for o in counter_options(game, table, table[self.who]))
+        options = counter_options(game, table, table[self.who])
+        return any(option.value == self.counter for option in options), game.usual_counter(table)
 
     def rebased(self, was: EventContext, mended: Table) -> Self:
         return replace(self, value=moved(was, mended, self.who, self.counter, self.value))
