@@ -41,7 +41,7 @@ BINDINGS = {
     "hide": Binding("x", N_("hide"), N_("Move this foe off stage")),
     "reveal": Binding("r", N_("reveal"), N_("Reveal this foe, or go to the first who is hidden")),
     "read": Binding("r", N_("read"), N_("Tell the scene's next quotation")),
-    "roll_table": Binding("t", N_("random table"), N_("Roll on a random table")),
+    "roll_table": Binding("t", N_("tables"), N_("Roll on a random table")),
     "clue": Binding("c", N_("clue"), N_("Choose a clue that the players have found")),
     "scenes": Binding("s", N_("scenes"), N_("Choose a scene to look at")),
     "search": Binding("/", N_("search"), N_("Search the log")),

@@ -11,8 +11,9 @@ from pasch_rules import Refused
 from pasch_rules.core.character import Character
 from pasch_rules.core.game import CommandContext, Game, KeptSheets
 from pasch_rules.core.table import Table
-from pasch_rules.features.roster.arrivals import arrive
+from pasch_rules.features.roster.arrivals import Draft, arrive
 from pasch_rules.features.roster.counts import counted
+from pasch_rules.features.sheets.items import NOTE
 from pasch_rules.frozen import replace
 from pasch_rules.language import _
 from pasch_rules.parsing.names import numbered, same
@@ -30,6 +31,12 @@ def _file_stem(name: str) -> str:
     return re.sub(r"[^\w' -]", "_", name)[:50]
 
 
+def _one(draft: Draft) -> Draft:
+    """The importer puts a column's header before each note, and ours says nothing."""
+    fields = [(field, text.removeprefix(f"{NOTE.name}: ")) for field, text in draft.fields]
+    return draft._replace(copies=None, fields=fields)
+
+
 @lru_cache(maxsize=_MOST_FILES)
 def _foes_in(game: Game, path: Path, _signature: files.Signature) -> Sequence[Character]:
     from pasch_sessions.importing import read_roster
@@ -37,7 +44,7 @@ def _foes_in(game: Game, path: Path, _signature: files.Signature) -> Sequence[Ch
     context = CommandContext(game, Table(rules=game.default_rules()), Random(), Random(), True)
     try:
         drafts = read_roster(context, str(path)).drafts()
-        foes = [draft._replace(copies=None) for draft in drafts if draft.side == "opponents"]
+        foes = [_one(draft) for draft in drafts if draft.side == "opponents"]
         return [foe for foe in arrive(context, foes).characters if foe.traits]
     except Refused as refusal:
         raise Refused(f"{path}: {refusal}") from None

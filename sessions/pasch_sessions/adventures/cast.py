@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pasch_rules import Refused, limits
-from pasch_rules.core.game import CommandContext
+from pasch_rules.core.game import CommandContext, Game
 from pasch_rules.core.table import Table
 from pasch_rules.features.clocks.state import LARGEST, Clock
 from pasch_rules.features.roster.arrivals import Draft, arrive
@@ -23,6 +23,10 @@ _STATS = words(
     "ac, hp, hd, cr, thac0, armor class, armour class, hit points, hit dice,"
     "rk, tp, lp, lep, rüstungsklasse, trefferpunkte, lebenspunkte"
 )
+# A game of ours may have these too, but at lower ranks.
+_ABILITIES = words("str, dex, con, siz, pow, int, wis, cha")
+# Past this, one such figure is enough to tell.
+_HIGHEST_RANK = 5
 _CLOCK = re.compile(
     r"(?P<name>.+?)(?:: *| +[-–—] +| *(?P<bracket>[(\[]))(?:(?P<filled>[0-9]{1,3}) ?/ ?)?"
     r"(?P<size>[0-9]{1,3})(?![0-9dwDW]|[.,:/][0-9])"
@@ -39,7 +43,7 @@ def foes_in(context: CommandContext, lines: Sequence[Line], warnings: list[LeftO
         line = numbers.get(draft.source, lines[0])
         try:
             if draft.side == "opponents":
-                _must_be_of_this_game(context, draft)
+                _must_be_of_this_game(context.game, draft)
                 arrive(empty, [draft._replace(source="")])
                 fields = tuple((field.name, text) for field, text in draft.fields)
                 foes.append(Foe(draft.name, draft.traits, fields, draft.copies))
@@ -48,15 +52,17 @@ def foes_in(context: CommandContext, lines: Sequence[Line], warnings: list[LeftO
     return foes
 
 
-def _must_be_of_this_game(context: CommandContext, draft: Draft) -> None:
-    sheet = context.game.sheet
-    own = {trait.name.casefold() for trait in sheet.read(_(sheet.sample))}
-    figures = [t for t in draft.traits if is_among(t.name, _STATS) and t.name.casefold() not in own]
-    if figures:
-        message = _(
-            "{name} has the figures of another game, and is left out.", name=cited(draft.name)
-        )
-        raise Refused(message)
+def _must_be_of_this_game(game: Game, draft: Draft) -> None:
+    """A game that has such figures itself, or rolls no trait at all, takes any."""
+    sample = game.sheet.read(_(game.sheet.sample))
+    rolls_traits = any(command.faces for command in game.features[0].commands)
+    if not rolls_traits or any(is_among(trait.name, _STATS) for trait in sample):
+        return
+    stats = [trait for trait in draft.traits if is_among(trait.name, _STATS)]
+    high = (trait for trait in draft.traits if trait.rank > _HIGHEST_RANK)
+    if len(stats) > 1 or any(is_among(trait.name, _STATS | _ABILITIES) for trait in high):
+        name = cited(draft.name)
+        raise Refused(_("{name} has the figures of another game, and is left out.", name=name))
 
 
 def person_in(line: Line) -> tuple[str, str] | None:

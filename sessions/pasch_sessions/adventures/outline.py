@@ -94,7 +94,8 @@ def _parts(lines: Sequence[Line], title: str) -> list[Part]:
         elif line.kind != "front matter":
             parts[-1].lines.append(line)
     if parts[1:] and (not parts[0].lines or parts[1].heading.text == title):
-        parts[1].lines[:0] = parts.pop(0).lines
+        parts[1].lines[:0] = parts[0].lines
+        return parts[1:]
     return parts
 
 
@@ -125,10 +126,9 @@ def scene_outlines(lines: Sequence[Line], title: str) -> list[SceneOutline]:
         is_outermost = owner is None or owner is scenes[0]
         if part.role and not part.is_nested and is_outermost and scenes:
             # It stands at the level of the scenes.
-            is_appendix = siblings[part.parent, None] >= _MANY_SCENES
-            is_appendix = is_appendix and siblings[part.parent, part.role] == 1
-            is_first = len(scenes) == 1
-            owner = None if is_appendix and not is_first else scenes[-1]
+            repeats = any(siblings[part.parent, role] > 1 for role in _ROLES)
+            is_appendix = siblings[part.parent, None] >= _MANY_SCENES and not repeats
+            owner = None if is_appendix and scenes[1:] else scenes[-1]
         if part.role and owner:
             owner.parts.append(part)
             owners[part] = owner

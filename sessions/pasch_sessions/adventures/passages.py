@@ -11,6 +11,7 @@ from pasch_sessions.markdown.lines import Line, comments, markdown_lines
 _CALLOUT = re.compile(r"\[![\w-]+[^\]]*\][+-]? *")
 # What static sites put into a page: Liquid tags, Hugo shortcodes and Kramdown attributes.
 _TEMPLATE = re.compile(r"\{%[^{}]*%\}|\{\{[<%][^{}]*\}\}|\{[:#.][^{}]{1,100}\}")
+_CONJUNCTION = re.compile(r"(?:and|or|und|oder)\b")
 _ENDS_A_SENTENCE = re.compile(r"[.!?:…][\"'”“»«’)]*$")
 # A paragraph that was wrapped has lines of about this length or more.
 _WRAPPED = 40
@@ -33,7 +34,7 @@ def _shown(lines: Iterable[Line]) -> Iterator[Line]:
         text = line.text
         if "{" in text or "\xad" in text:
             text = " ".join(_TEMPLATE.sub("", text).replace("\xad", "").split())
-        if line.kind == "comment" or not text.strip():
+        if line.kind == "comment" or not (text.strip() or "<details" in line.source.lower()):
             continue
         # A rule between two pages makes no heading of the sentence above it.
         is_ruled = line.kind == "heading" and line.marker == "-" and is_prose(text)
@@ -42,7 +43,7 @@ def _shown(lines: Iterable[Line]) -> Iterator[Line]:
 
 def _goes_on(above: Line, line: Line) -> bool:
     """Whether a line without indent or mark is in the middle of the sentence above."""
-    return line.text[0].islower() and not _ENDS_A_SENTENCE.search(above.text)
+    return line.text[:1].islower() and not _ENDS_A_SENTENCE.search(above.text)
 
 
 def _with_quotes_settled(lines: Iterable[Line]) -> Iterator[Line]:
@@ -54,6 +55,9 @@ def _with_quotes_settled(lines: Iterable[Line]) -> Iterator[Line]:
         elif line.quote and (callout := _CALLOUT.match(line.text)):
             asides.add(line.quote)
             line = line._replace(text=line.text[callout.end() :], block=line.number)
+        elif line.quote and "<details" in line.source.lower():
+            asides.add(line.quote)
+            line = line._replace(block=line.number)
         if line.quote in asides:
             line = line._replace(callout="note")
         if line.text:
@@ -69,13 +73,15 @@ def _continues(above: Line, last: Line, line: Line) -> bool:
     if above.kind == "item":
         return line.indent > above.indent or _goes_on(last, line)
     is_labelled = line.bold or re.match(r"[0-9]|[^ ]+( [^ ]+)?: ", line.text)
-    return _goes_on(last, line) or (len(last.text) >= _WRAPPED and not is_labelled)
+    is_wrapped = len(last.text) >= _WRAPPED and not last.text[-1].isdigit()
+    return _goes_on(last, line) or (is_wrapped and not is_labelled)
 
 
 def joined(above: str, below: str) -> str:
-    """A word that was parted at the end of a line keeps its hyphen, which may be its own."""
-    is_parted = above.endswith("-") and above[-2:-1].isalpha()
-    return above + below if is_parted else f"{above} {below}"
+    """A word that a typesetter has parted at the end of a line is whole again."""
+    if not (above.endswith("-") and above[-2:-1].isalpha()) or _CONJUNCTION.match(below):
+        return f"{above} {below}"
+    return above[:-1] + below if below[:1].islower() else above + below
 
 
 def passages(lines: Iterable[Line]) -> list[Line]:

@@ -45,6 +45,8 @@ class SceneReader:
         self._person: tuple[Line, str] | None = None
         self._quotes: dict[int, int] = {}
         self._stat_blocks: set[int] = set()
+        # The last numbered item, as written and as shown.
+        self._counted = ("", 0)
 
     def read(self, outline: SceneOutline) -> Scene:
         foe_lines: list[Line] = []
@@ -94,7 +96,9 @@ class SceneReader:
             first, name = self._person
             is_under_a_heading = first.kind == "heading" and line.kind != "heading"
             if is_under_a_heading or line.indent > first.indent or 0 < first.level < line.level:
-                self._people[name] = " ".join(filter(None, [self._people[name], line.text]))
+                said = self._people[name]
+                gap = "; " if said[-1:].isalnum() else " "
+                self._people[name] = (said + gap + line.text).strip()
                 return True
         person = person_in(line)
         if person is None or person[0] in self._people:
@@ -125,10 +129,18 @@ class SceneReader:
             self._quotes[line.quote] = len(self._blocks)
         text = line.text
         if kind == "item":
-            bullet = line.marker if line.marker[:1].isdigit() else "-"
-            text = f"{' ' * min(line.indent, 8)}{bullet} {text}"
+            text = f"{' ' * min(line.indent, 8)}{self._bullet(line)} {text}"
         if text.strip(" |"):
             self._blocks.append(Block(kind, text))
+
+    def _bullet(self, line: Line) -> str:
+        """Markdown counts on by itself where every item has the same number."""
+        if not line.marker[:1].isdigit():
+            return "-"
+        marker, number = self._counted
+        goes_on = marker == line.marker and self._blocks and self._blocks[-1].kind == "item"
+        self._counted = (line.marker, number + 1 if goes_on else int(line.marker[:-1]))
+        return f"{self._counted[1]}."
 
     def _kind(self, line: Line) -> Kind:
         if line.ticked is not None:

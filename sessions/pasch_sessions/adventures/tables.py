@@ -19,6 +19,7 @@ from pasch_sessions.importing.roster import LeftOut
 from pasch_sessions.markdown.inline import WIKI_LINK, plain
 from pasch_sessions.markdown.lines import Line
 
+_LONGEST_CAPTION = 60
 _NUMBERED = re.compile(r"([0-9]{1,3}(?: ?[-–—] ?[0-9]{1,3})?\+?)(?:[.):]| [-–—])? +(.+)")
 
 
@@ -131,8 +132,9 @@ def _caption(lines: Sequence[Line], at: int) -> str:
     if not at or lines[at - 1].kind != "text":
         return ""
     above = lines[at - 1]
-    is_short = len(above.text) <= 60 and bool(die_named(above.text))
-    return above.text if is_label(above) or (is_short and above.text.endswith(":")) else ""
+    is_marked = above.text.endswith(":") or above.bold == above.text
+    names_dice = len(above.text) <= _LONGEST_CAPTION and bool(die_named(above.text))
+    return above.text if is_label(above) or (is_marked and names_dice) else ""
 
 
 def _grids(lines: Sequence[Line]) -> Iterator[_Written]:

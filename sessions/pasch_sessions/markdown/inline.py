@@ -7,6 +7,8 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from pasch_rules.text import clean
+
 WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,300}?)(?:\\?\|([^\[\]\n]{0,300}))?\]\]")
 # Anything else in angle brackets is somebody's text.
 _TAG = re.compile(
@@ -15,10 +17,12 @@ _TAG = re.compile(
     r"strike|strong|su[bp]|summary|t[dhr]|table|tbody|thead|u|ul)(?:\s[^<>]*)?/?>",
     re.IGNORECASE,
 )
-_SPACING_TAGS = {"br", "dd", "div", "li", "p", "td", "th"}
+_SPACING_TAGS = {"br", "dd", "div", "li", "p", "summary", "td", "th"}
 _STRIKING_TAGS = {"del", "s", "strike"}
 _HIGHLIGHT = re.compile(r"==(?=\S)([^=\n]{1,500})==")
 _FOOTNOTE = re.compile(r"\[\^\w{1,30}\]")
+# The stars in `2d6*10 and 1d4*5` are no emphasis, so the parser gets a control in their place.
+_STAR = "\x01"
 _TIMES = re.compile(r"(?<=[0-9])\*(?=[0-9])")
 _MARKUP = re.compile(r"[*_`~\[<&\\=]")
 _LEAD = re.compile(r"(\*\*|__|<b>|<strong>)(.{1,200}?)(?:\1|</b>|</strong>)")
@@ -49,7 +53,8 @@ def _texts(tokens: Iterable[Token], line_break: str) -> Iterable[str]:
         elif tag and tag[1].lower() in _SPACING_TAGS:
             yield line_break if tag[1].lower() == "br" else " "
         elif not tag:
-            yield token.content
+            # An entity can stand for any character.
+            yield clean(token.content.replace(_STAR, "*"))
 
 
 def plain(source: str, *, links: bool = False, line_break: str = " ") -> str:
@@ -61,10 +66,8 @@ def plain(source: str, *, links: bool = False, line_break: str = " ") -> str:
         source = _FOOTNOTE.sub("", _HIGHLIGHT.sub(r"\1", source))
         # People close bold text where CommonMark does not: `**Name: **`, `**Name:**Mut`.
         source = re.sub(r"\*\*([^*\n]{1,200}:) ?\*\*", r"\1 ", source)
-        # Two stars as in `2d6*10 and 1d4*5` are no emphasis. Clean text has no such control.
-        source = _TIMES.sub("\x01", source)
+        source = _TIMES.sub(_STAR, source)
         source = "".join(_texts(_parser().parseInline(source)[0].children or (), line_break))
-        source = source.replace("\x01", "*")
     return "\n".join(" ".join(line.split()) for line in source.split("\n"))
 
 

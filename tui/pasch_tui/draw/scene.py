@@ -77,6 +77,8 @@ class SceneText:
         self._quotes, self._next = 0, Progress.of(table).next_quote(scene)
         self.lines: list[Line] = []
         self._starts: list[tuple[str, int]] = []
+        if not scene.blocks:
+            self.lines += wrapped(_("This heading has no notes of its own."), width, "dim")
         last = ""
         for kind, run in groupby(scene.blocks, lambda block: block.kind):
             blocks = list(run)

@@ -52,6 +52,11 @@ class Register:
         self.stems |= dict.fromkeys(keys, known)
         return known
 
+    def sheet(self, name: str) -> Character | None:
+        """That of the last foe of this kind."""
+        keys = spellings(numbered(name)[0])[:2]
+        return next((self.sheets.get(self.stems[key]) for key in keys if key in self.stems), None)
+
     def enter(self, character: Character) -> None:
         self.names |= dict.fromkeys(spellings(character.name)[:2], character)
         stem, number = numbered(character.name)
@@ -103,7 +108,7 @@ def _model(context: CommandContext, draft: Draft, register: Register) -> Charact
     model = Character(
         0, checked_name(name), draft.side, draft.traits, hidden=foe and context.secret
     )
-    known = register.sheets.get(register.stem(numbered(name)[0]))
+    known = register.sheet(name)
     has_a_sheet = draft.traits or (known and known.traits)
     if foe and not has_a_sheet and (kept := context.kept.sheet(name)):
         known = kept

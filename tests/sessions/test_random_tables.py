@@ -1,0 +1,108 @@
+import re
+
+import pytest
+
+from pasch_sessions.export import exported
+from tests.adventures import load, playing
+from tests.support import GM
+
+
+def grid(header, *rows):
+    lines = [header, "|".join("-" * len(header.split("|"))), *rows]
+    return "".join(f"|{line}|\n" for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "faces", "dice", "text"),
+    [
+        ("|", ("1-2|a", "3–4|b"), "3", "1d4", "b"),
+        ("Roll|X", ("2-6|a", "7 to 12|b"), "3 4", "2d6", "b"),
+        ("Roll|X", ("3-9|a", "10—18|b"), "1 1 1", "3d6", "a"),
+        ("Roll|X", ("11-36|a", "41-66|b"), "4 1", "d66", "b"),
+        ("d%|X", ("01-95|a", "96-00|b"), "00", "d%", "b"),
+        ("|X", ("01-99|a", "00|b"), "100", "1d100", "b"),
+        ("d100|X", ("00-49|a", "50-99|b"), "00", "d100", "a"),
+        ("d10|X", ("1-8|a", "9-0|b"), "0", "d10", "b"),
+        ("2d6+1|X", ("6-|a", "7-9|b", "10+|c"), "6 6", "2d6+1", "c"),
+        ("4dF|X", ("-4 to -1|a", "0|b", "+1 to +4|c"), "--00", "4dF", "a"),
+        ("**W6**|**X**", ("**1, 3, 5**|*a*", "**2, 4, 6**|b"), "5", "W6", "a"),
+        ("1|a", ("2|b",), "1", "1d2", "a"),
+        ("d4|X|d4|X", ("1|a|3|c", "2|b|4|d"), "3", "d4", "c"),
+        ("d2|Who|Why", ("1|a|b", "2|c|"), "1", "d2", "Who: a; Why: b"),
+    ],
+)
+def test_a_table_is_rolled_as_written(header, rows, faces, dice, text):
+    gm = GM()
+    assert "warnings" not in load(gm, "# Loot\n" + grid(header, *rows))
+    gm(f"table loot = {faces}")
+    assert (gm.roll["dice"], gm.roll["text"]) == (dice, text)
+
+
+@pytest.mark.parametrize(
+    ("cell", "pattern"),
+    [
+        ("2d1 frogs and a d8 sword", "2 frogs and a d8 sword"),
+        ("3d1*10 gp, 2d1*5 sp", "30 gp, 10 sp"),
+        ("2W1 x 1.000 Taler", "2000 Taler"),
+        ("2d1+3 rats, 1d1+2d1 bats, 4d1gp", "5 rats, 3 bats, 4gp"),
+        ("1d6 days", "[1-6] days"),
+        ("1d0 in room A2d6", "1d0 in room A2d6"),
+        ("[[Other]], [[#other|x]], [[Village|home]]", "inner, inner, home"),
+    ],
+)
+def test_dice_and_links_in_a_result(cell, pattern):
+    gm = GM()
+    load(gm, f"# Loot (d2)\n1. {cell}\n2. b\n# Other (d2)\n1. inner\n2. inner\n")
+    assert re.fullmatch(pattern, gm("table loot = 1")["roll"]["text"])
+
+
+def test_the_log_has_the_working():
+    gm = playing("tower.md")
+    result, working = gm("table weather = 5")["log"]
+    minutes = re.fullmatch(r"Weather: Hail for (\d) minutes", result)[1]
+    assert working == f"d6: 5 · 1d6: {minutes}"
+
+
+def test_a_gap_and_an_overlap_are_named_with_their_lines():
+    gm = GM()
+    result = load(gm, "# Loot\n" + grid("d8|X", "1-2|a", "5-6|b", "6-8|c", "lots|d", "9|e"))
+    assert result["warnings"] == [
+        "Line 5: The table has no row for 3–4 on d8.",
+        "Line 6: Two rows overlap at 6. The first counts.",
+        "Line 7: “lots” is no number or range.",
+        "Line 8: d8 never comes to 9.",
+    ]
+    assert gm("table loot = 3")["warnings"] == ["Loot has no row for 3."]
+    assert gm("table loot = 6")["roll"]["text"] == "b"
+
+
+def test_tables_that_name_each_other_stop_at_ten():
+    gm = GM()
+    load(gm, "# A\n" + grid("d2|X", "1-2|a [[B]]") + "# B\n" + grid("d2|Y", "1-2|b [[A]]"))
+    result = gm("table a")
+    assert result["roll"]["text"] == "a b " * 5 + "[[A]]" and "depth of 10" in result["warnings"][0]
+    load(gm, "# A\n" + grid("d2|X", "1-2|" + "[[A]] " * 9))
+    assert len(gm("table a")["roll"]["text"]) < 20_000
+
+
+def test_columns_that_share_a_header_are_told_apart():
+    gm = GM()
+    tables = (f"# {name}\n" + grid("d2|Who|Mood", f"1-2|{name}er|calm") for name in ("Road", "Inn"))
+    load(gm, "".join(tables))
+    assert "Who (Road) or Who (Inn)" in gm.refused("table who")
+    assert gm("table who (inn)")["roll"]["text"] == "Inner"
+    assert gm("table ro")["roll"]["text"] == "Who: Roader; Mood: calm"
+
+
+def test_a_roll_is_the_gms_until_it_is_shared():
+    gm = playing("tower.md", "table weather = 1")
+    assert gm.session.show(players=True)["last_roll"] is None
+    gm("share 2")
+    assert b"Weather: Gusts" in exported(gm.session.file, "md", players=True)
+    gm("unshare 2")
+    assert b"Gusts" not in exported(gm.session.file, "csv", players=True)
+
+
+def test_a_table_shifts_no_public_dice():
+    with_table, without = playing("tower.md", "table weather"), playing("tower.md")
+    assert with_table("roll 9d100")["roll"] == without("roll 9d100")["roll"]
