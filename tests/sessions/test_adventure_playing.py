@@ -126,3 +126,9 @@ def test_the_next_evening_needs_no_file_and_lists_what_is_open(gm):
     assert session.execute("table weather = 1").result["roll"]["text"] == "Gusts"
     session.execute("scene belfry")
     assert len(session.table.characters) == 3
+
+
+def test_opening_a_session_encodes_no_adventure_again(gm, monkeypatch):
+    load(gm, TOWER + "\n© «Ça» §3 \ufffd C:\\notes\\new \\bigskip\n")
+    monkeypatch.setattr("pasch_sessions.storage.format.encode", None)
+    assert Session.open(gm.path).table == gm.session.table

@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+import msgspec
+
 from pasch_rules import Refused
 from pasch_rules.core.character import Trait
 from pasch_rules.display.elements import Pair
 from pasch_rules.features.people.state import people_of
+from pasch_rules.features.roster.events import Removed
+from pasch_rules.features.scenes.events import AdventureStored
 from pasch_rules.features.scenes.state import Adventure, Scene
 from pasch_rules.language import _
 from pasch_rules.text import clean
@@ -23,6 +27,7 @@ from pasch_sessions.storage.store import Store
 
 # With so many hits, no further evening is opened.
 ENOUGH = 1000
+_TAKING_AWAY = (Removed, AdventureStored)
 
 
 def find(session_file: SessionFile, typed: str) -> Found:
@@ -45,9 +50,9 @@ def _spelled(name: str, traits: tuple[Trait, ...]) -> bytes:
 def _names_in(log: Log, number: int) -> bytes:
     """An entry has only the ids of the characters and traits that its lines name."""
     ids = {who for event in log[number].events for who in event.about()}
-    tables = (log.before(number), log.table(number))
-    about = (table[who] for table in tables for who in ids if who in table.characters)
-    return b" ".join(_spelled(who.name, who.traits) for who in about)
+    everyone = log.before(number).characters | log.table(number).characters
+    about = map(everyone.__getitem__, ids & everyone.keys())
+    return b" ".join([_spelled(who.name, who.traits) for who in about])
 
 
 def _scene_texts(scene: Scene) -> Iterator[str]:
@@ -77,8 +82,12 @@ class _Search:
             return False
         log, may_be_in = session_file.log, self._words.may_be_in
         mended = log.now.revision.entries
+        named = b"".join(document for document in documents if b'"name"' in document)
+        by_name = any(needle in named for needle in self._words.needles)
         likely = [
-            n for n in log.story() if n in mended or may_be_in(documents[n - 1] + _names_in(log, n))
+            n
+            for n in log.story()
+            if n in mended or may_be_in(documents[n - 1] + (_names_in(log, n) if by_name else b""))
         ]
         self.evening(session_file, likely)
         return True
@@ -104,7 +113,8 @@ class _Search:
             table = log.table(at)
             for who in (who for who in table.characters.values() if who.id not in done):
                 done.add(who.id)
-                page = sheet_page(log.game, table, who)
+                is_likely = self._words.are_in(msgspec.json.encode(who).decode())
+                page = sheet_page(log.game, table, who) if is_likely else ()
                 lines = (f"{who.name}: {line.text}" for line in page if isinstance(line, Pair))
                 if text := next(filter(self._words.are_in, lines), ""):
                     yield Hit(path, text, at=at, who=who.id)
@@ -126,6 +136,4 @@ class _Search:
 
 
 def _takes_away(log: Log, number: int) -> bool:
-    before, after = log.before(number), log.table(number)
-    replaced = before.states.get(Adventure) is not after.states.get(Adventure)
-    return replaced or len(after.characters) < len(before.characters)
+    return any(isinstance(event, _TAKING_AWAY) for event in log[number].events)

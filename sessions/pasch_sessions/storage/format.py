@@ -32,9 +32,7 @@ Tables = dict[str, dict[str, Raw]]
 UNREADABLE = (ValueError, LookupError, RecursionError)
 
 # Anything that may stand for an unprintable character. pasch itself writes none.
-_SUSPECT = re.compile(
-    rb"\\(?:[bfnrt]|u(?:00[0189aA]|007[fF]|202[89a-fA-F]|206[6-9]|[fF][eEfF][fF]))|[\x7f-\xff]"
-)
+_SUSPECT = re.compile(rb"\\(?:[bfnrt]|u(?i:00[0189]|00a0|007f|202[89a-f]|206[6-9]|feff|fff[ef]))")
 
 
 class Meta(Struct, frozen=True, omit_defaults=True):
@@ -101,7 +99,9 @@ def _printable(value: Any) -> Any:
 
 def printable(document: Raw) -> Raw:
     data = bytes(document)
-    if (b"\\" in data or b"\x7f" in data or not data.isascii()) and _SUSPECT.search(data):
+    # A backslash of the text itself starts no escape.
+    escaped = _SUSPECT.search(data) and _SUSPECT.search(data.replace(b"\\\\", b""))
+    if escaped or b"\x7f" in data or not data.isascii():
         return encode(_printable(msgspec.json.decode(data)))
     return document
 

@@ -10,22 +10,7 @@ from tests.bench.evening import evening
 from tests.bench.measure import copy, report, shell, timed
 from tests.bench.probe import opened, shows
 
-_WORDS = [
-    "the",
-    "mill",
-    "wheel",
-    "turns",
-    "under",
-    "black",
-    "water",
-    "while",
-    "frogs",
-    "sing",
-    "für",
-    "den",
-    "müden",
-    "König",
-]
+_WORDS = ["the", "mill", "wheel", "turns", "under", "black", "water", "für", "müden", "König"]
 _EVENINGS = 50
 
 
@@ -50,7 +35,7 @@ def _start_and_enter(path):
     with opened(copy(path)) as probe:
         probe.idle(0.5)
         enters = []
-        for tag in (f"t{n}x" for n in range(10)):
+        for tag in (f"label{n}x" for n in range(10)):
             probe.send(f"roll 4dF {tag}", shows(tag))
             done = probe.send("\r", lambda ls, t=tag: t in "".join(ls[:-3]) and t not in ls[-2])
             enters.append(done[0])
