@@ -2,7 +2,8 @@
 
 import pytest
 
-from pasch_rules import Refused
+from pasch_rules import Refused, game_ids
+from pasch_rules.games import load_game
 from pasch_sessions import Session, campaign
 from pasch_sessions.log_view import LogView
 from pasch_sessions.seats.acts import Act, BadInput, OfferGone, Unavailable
@@ -110,6 +111,45 @@ def test_a_players_act_can_be_struck_and_edited():
     leila.do("roll")
     gm("answer hans")
     assert "10" in gm.refused("strike 4")
+
+
+@pytest.mark.parametrize(
+    "game", [game for game in game_ids() if load_game(game).command("contest")]
+)
+def test_a_seat_rolls_a_check_and_an_exchange_in_every_game(game):
+    gm, leila, hans = seated(game)
+    gm(*gm.session.game.examples(gm.session.game.command("ask")))
+    leila.do("roll")
+    assert (gm.table["asked"], gm.session.log.entries[-1].actor) == ([], leila.hero)
+    gm("contest leila, hans vs wolf", "ask exchange")
+    before = gm.roll
+    hans.do("roll")
+    assert gm.roll == before
+    leila.do("roll")
+    assert gm.roll != before and gm.table["asked"] == []
+
+
+def test_an_option_follows_the_players_own_roll_whoever_has_rolled_since():
+    gm, leila, hans = seated("fate", "ask party fight 2")
+    leila.do("roll", faces="0 0 0 0")
+    hans.do("roll", faces="- - - -")
+    hans.do("dice", text="1d6")
+    invoke, reroll, _point = leila.offers("spend")
+    assert (invoke.takes_faces, reroll.takes_faces) == (False, True)
+    leila.table.act(leila.hero, Act(invoke.id))
+    assert (gm.roll["total"], gm["Leila"]["counters"]["fate"]) == (5, 2)
+    with pytest.raises(OfferGone):
+        leila.table.act(leila.hero, Act(invoke.id))
+    hans.do("spend", "reroll", faces="+ + + +")
+    assert gm.roll["total"] == 7
+
+
+def test_another_roll_of_a_game_is_asked_for_by_its_name():
+    gm, leila, _hans = seated("forged", "ask resist party prowess", "check hans prowl")
+    assert gm.table["asked"] == ["Leila", "Hans"]
+    leila.do("roll", faces="2 4")
+    gm("resist hans prowess")
+    assert (gm["Leila"]["damage"], gm.table["asked"]) == (2, [])
 
 
 def test_asking_uses_up_no_seeded_dice():

@@ -12,6 +12,7 @@ from pasch_rules.core.game import CommandContext
 from pasch_rules.core.interpreter import Decision, decide, parse
 from pasch_rules.display.elements import Question
 from pasch_rules.features.rolls.last_roll import Roll
+from pasch_rules.frozen import replace
 from pasch_rules.language import _, spoken
 from pasch_sessions.log import Log
 
@@ -75,7 +76,9 @@ def turn_of(log: Log, hero: int, secret: str) -> Turn:
         if question and move.kind == "roll":
             continue
         try:
-            lines[_offer(context, move, named(move.line, move.occasion))] = move.line
+            lines[
+                _offer(replace(context, dice=Random(0)), move, named(move.line, move.occasion))
+            ] = move.line
         except Interrupts as interruption:
             waiting = str(interruption) if move.kind == "roll" else waiting
         except Refused:
@@ -112,12 +115,14 @@ def _answers(question: Question) -> Iterator[tuple[int, str, str]]:
 
 def _offer(context: CommandContext, move: Move, name: str) -> Offer:
     """Refused if the move cannot be played now. The dice of the trial serve as the example."""
+    unused = context.dice.getstate()
     events = decided(context, move.kind, move.line).events
+    has_rolled = context.dice.getstate() != unused
     parsed, label = parse(context, move.line), move.label
     if not label and parsed.command.preview and (reading := parsed.read()):
         label = parsed.command.preview(context, reading.value)
     if move.kind != "roll":
-        return Offer(name, move.kind, label, parsed.command.faces is not None)
+        return Offer(name, move.kind, label, has_rolled and parsed.command.faces is not None)
     own = [e for e in events if isinstance(e, Roll) and list(e.about()) == [context.actor]]
     if not own:
         return Offer(name, move.kind, label, takes_faces=True)

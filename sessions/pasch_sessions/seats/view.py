@@ -63,9 +63,7 @@ def seat_view(game: Game, players_table: Table, hero: int, turn: Turn) -> SeatVi
     who = players_table[hero]
     own = card(game, players_table, who)
     # The card has the name and the tracks, and in some games lists the traits.
-    sheet = [
-        element
-        for element in sheet_page(game, players_table, who)[1:]
-        if not (own.skills and isinstance(element, Pair) and element.term == _("Sheet"))
-    ]
+    on_card = [_("Left"), _("Sheet")] if own.skills else [_("Left")]
+    page = sheet_page(game, players_table, who)[1:]
+    sheet = [line for line in page if not (isinstance(line, Pair) and line.term in on_card)]
     return SeatView(who.name, own, sheet, turn.question, turn.waiting, list(turn.lines))

@@ -42,7 +42,7 @@ class Asks(Feature):
 
         The roll of a command in `instead` stands in for one that was asked.
         """
-        self._settling = {command.name for command in (*checks, *instead)}
+        self._instead = {command.name for command in instead}
         self._answers = Answers(checks, exchange)
         self._ask = ask_command(self._answers, [example])
         self._answer = answer_command(self._answers, [example])
@@ -55,10 +55,13 @@ class Asks(Feature):
             return [exchange_over(table, goes_on=False)] if state.exchanges else []
         if exchange and name == exchange.name and exchange_is_asked(table):
             return [exchange_over(table, goes_on=True)]
-        if name not in self._settling:
-            return []
         rolled = {who for e in events if isinstance(e, Roll) and not e.secret for who in e.about()}
-        done = tuple(w for w, ask in state.open.items() if w in rolled and not ask.is_exchange)
+        done = tuple(
+            who
+            for who, ask in state.open.items()
+            if who in rolled and not ask.is_exchange
+            if name == ask.command or name in self._instead
+        )
         return [Unasked(done)] if done else []
 
     def warnings(
