@@ -71,6 +71,7 @@ def test_invite_lan_listens_everywhere_and_names_the_home_networks_address(gm, m
     desk = Desk.at(gm.session).type("invite lan 7000\n")
     child.assert_called_once_with(gm.path, "0.0.0.0", 7000)
     assert link_on(desk.text).startswith("http://192.168.178.23:7/") and "listen in" in desk.text
+    assert "listen in" in desk.type("invite\n").text and child.call_count == 1
     own = {"lo": "127.0.0.1"}
     assert "in no network" in Desk.at(gm.session).type("invite lan\n").text
 

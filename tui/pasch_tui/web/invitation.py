@@ -47,33 +47,28 @@ class Invitation:
 
     def _serve(self, request: Invite) -> tuple[ChildServer, str]:
         """With a note for the GM. A bare `invite` leaves a server that runs as it is."""
-        running = self.server if self.server and self.server.is_running else None
-        host = address.EVERYWHERE if request.lan else address.LOOPBACK
-        if (
-            running
-            and request.port in (None, running.port)
-            and host in (running.host, address.LOOPBACK)
-        ):
-            return running, ""
-        port = request.port if request.port is not None else running.port if running else None
+        host, port = address.EVERYWHERE if request.lan else address.LOOPBACK, request.port
         # What can be refused is tried before the players lose a server that they have.
         address.url_of(host, 0)
         Links(self._file).complete()
-        if running and port == running.port:
+        if (running := self.server) and running.is_running and port in (None, running.port):
+            if running.host == host or not request.lan:
+                return running, ""
+            port = running.port
             self.stop()
-        try:
-            server, note = (
-                ChildServer(self._file.path, host, address.PORT if port is None else port),
-                "",
-            )
-        except address.PortInUse:
-            if port is not None:
-                raise
-            server = ChildServer(self._file.path, host, 0)
-            note = _("Port {port} is in use, so these links have another.", port=address.PORT)
+        server, note = self._start(host, port)
         self.stop()
         self.server = server
         return server, note
+
+    def _start(self, host: str, port: int | None) -> tuple[ChildServer, str]:
+        if port is not None:
+            return ChildServer(self._file.path, host, port), ""
+        try:
+            return ChildServer(self._file.path, host, address.PORT), ""
+        except address.PortInUse:
+            note = _("Port {port} is in use, so these links have another.", port=address.PORT)
+            return ChildServer(self._file.path, host, 0), note
 
     def _codes(self, server: ChildServer, note: str, renewed: NewLink | None = None) -> CodePager:
         links = Links(self._file)

@@ -51,7 +51,7 @@ class Asking(Param[Wish]):
         self.checks, self.exchange = checks, exchange
 
     def shape(self) -> str:
-        named = f"[{_('ROLL')}] " if len(self.checks) > 1 else ""
+        named = "[" + _("ROLL") + "] " if len(self.checks) > 1 else ""
         return named + usage_of([CHECKERS, *_asked_params(self.checks[0])])
 
     def options(self, context: CommandContext, got: Args) -> Sequence[Option[object]]:
