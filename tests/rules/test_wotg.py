@@ -107,3 +107,10 @@ def test_refusals_name_the_cause(gm):
     gm("check mei melee 20 = 1123")
     assert "Store 1" in gm.refused("store 2")
     assert "empty" in gm.refused("draw")
+
+
+def test_a_check_can_draw_a_river_that_does_not_help(gm):
+    gm("check mei might 9 = 119", "store 1", "done", "check mei might 9 = 952")
+    assert (gm.table["pending"], gm["Mei"]["river"]) == ("roll", [1])
+    gm("draw")
+    assert gm["Mei"]["river"] == []

@@ -86,6 +86,8 @@ def thrown(context: CommandContext, spent: Sequence[Event], roll: Open) -> list[
     if context.secret:
         return results(context.table, roll, secret=True)
     table = context.after(spent).table
-    if house.QUICK.of(table) != "off" and not any(has_a_choice(table, h) for h in roll.hands):
+    # One character's check always stays open, so that a script can still draw on it.
+    may_pass = len(roll.hands) > 1 and house.QUICK.of(table) != "off"
+    if may_pass and not any(has_a_choice(table, hand) for hand in roll.hands):
         return [*spent, *settled(table, roll)]
     return [*spent, *ask_from(table, roll, 0)]
