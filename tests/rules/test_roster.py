@@ -84,6 +84,7 @@ def test_a_hidden_foes_consequence_stays_a_secret_when_they_leave():
     gm = GM("fudge", "secret foe Witch", "consequence witch: sworn", "remove witch")
     assert gm.table["departed"] == [{"name": "Witch", "consequence": "sworn"}]
     assert "sworn" not in str(gm.session.show(players=True))
+    assert gm.session.log.entries[-1].audience == "gm"
     assert "sworn" not in exported(gm.session.file, "md", players=True).decode()
 
 
