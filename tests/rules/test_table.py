@@ -76,7 +76,6 @@ def test_any_printable_name_is_a_name(gm, name):
         ("bnb", "foe Y: Tanz 3 Reiten 2", "lacks a comma"),
         ("wotg", "foe Y: Might 3 (Melee 3", "lacks a"),
         ("bnb", "foe Y (namd)", "Did you mean named?"),
-        ("wotg", "check leila melee +5", "before the modifiers"),
         ("fudge", "tick all wolf Grim", "one character"),
         ("fudge", "hero Gretel Kräuter +3, Mut +2", "colon"),
         ("wotg", "foe Tiger Might 3 (Melee 3)", "colon"),

@@ -92,7 +92,9 @@ def _similar_commands(game: Game, typed: str) -> list[str]:
         return [f"{roll.word} {typed}"]
     names = dict.fromkeys(name for command in game.commands for name in command.names[:2])
     starting = [name for name in names if typed and name.startswith(typed)]
-    return starting or get_close_matches(typed, names, 2)
+    # A far-fetched match is only offered when there is no near one.
+    near = get_close_matches(typed, names, 2, cutoff=0.75)
+    return starting or near or get_close_matches(typed, names, 2)
 
 
 def why_not(context: CommandContext, command: Command, wants_odds: bool = False) -> str | None:
