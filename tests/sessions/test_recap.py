@@ -195,3 +195,11 @@ def test_what_was_read_and_found_is_told_and_missed_clues_stay_with_the_gm(gm):
 def test_a_check_without_a_difficulty_has_its_total(gm):
     gm("check leila reiten = +000")
     assert "Leila: Reiten +2 · total 3\n" in recap(gm)
+
+
+def test_a_consequence_of_someone_who_left_is_open_until_it_is_lifted(gm):
+    gm("consequence krümel: bakes", "remove krümel")
+    assert recap(gm).partition("Open threads")[2].count("bakes") == 1
+    gm("lift krümel: bakes")
+    assert "bakes" not in recap(gm).partition("== Party")[2] and "Open threads" not in recap(gm)
+    assert "Consequence lifted for Krümelmonster: bakes" in recap(gm, short=True)

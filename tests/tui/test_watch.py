@@ -32,6 +32,8 @@ def test_it_shows_whose_question_or_turn_it_is(gm, width):
     assert "Waiting for Leila. Leila takes 2 points. Which trait?" in seen(desk)
     gm("undo", "hurt krümel 1")
     assert "The GM decides for Krümelmonster." in seen(desk) and "Haarfilz" not in desk.text
+    gm("undo", "ask leila reiten 3")
+    assert "Waiting for Leila to roll." in seen(desk)
     gm("undo", "order leila, krümel", "next")
     assert "it is Krümelmonster's turn" in seen(desk) and "decides" not in desk.text
 

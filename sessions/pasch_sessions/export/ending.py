@@ -44,7 +44,7 @@ def _details(game: Game, table: Table, who: Character) -> Iterator[Block]:
     if is_playing and who.id in table.characters and (badges := card(game, table, who).badges):
         yield Block("subitem", dotted(*badges))
     for field in game.fields:
-        if who.id in table.characters and field in (CONSEQUENCE, HOOK):
+        if field in (CONSEQUENCE, HOOK):
             # They are among the open threads.
             continue
         lines = [field.show(item) for item in who.items(field.name)]

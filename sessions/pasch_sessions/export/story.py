@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pasch_rules.core.carry import Carried
 from pasch_rules.core.event import Event, EventContext
 from pasch_rules.features.chapters.state import ChapterState, chapter_name
+from pasch_rules.features.consequences.departed import Outlasted
 from pasch_rules.features.consequences.fields import CONSEQUENCE
 from pasch_rules.features.contests.events import Decided, Ended, Engaged, open_contest
 from pasch_rules.features.contests.state import contest_of
@@ -28,6 +29,8 @@ class Chapter(NamedTuple):
 def _kind(event: Event, context: EventContext) -> Kind:
     if isinstance(event, Decided | Ended):
         return "contest"
+    if isinstance(event, Outlasted):
+        return "consequence"
     if isinstance(event, Listed):
         return "consequence" if event.field == CONSEQUENCE.name else "change"
     if event.topic == "roll":

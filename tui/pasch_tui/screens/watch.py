@@ -5,6 +5,7 @@ from contextlib import suppress
 from time import monotonic
 
 from pasch_rules import Refused
+from pasch_rules.features.asks.state import yet_to_roll
 from pasch_rules.features.turns.state import order_of
 from pasch_rules.language import N_, _
 from pasch_rules.text import dotted, listing
@@ -37,6 +38,8 @@ def _awaited(log_view: LogView) -> Iterator[str]:
             yield _("Waiting for {names}.", names=names) + " " + question.text
         elif seen:
             yield _("The GM decides for {names}.", names=names)
+    if asked := yet_to_roll(table):
+        yield _("Waiting for {names} to roll.", names=listing(who.name for who in asked))
     if (order := order_of(table)) and order.turn in table.characters:
         yield _("Round {n}: it is {name}'s turn.", n=order.round, name=table[order.turn].name)
 
