@@ -203,3 +203,9 @@ def test_a_consequence_of_someone_who_left_is_open_until_it_is_lifted(gm):
     gm("lift krümel: bakes")
     assert "bakes" not in recap(gm).partition("== Party")[2] and "Open threads" not in recap(gm)
     assert "Consequence lifted for Krümelmonster: bakes" in recap(gm, short=True)
+
+
+def test_a_game_files_roll_has_its_reason_and_initiative_is_left_out():
+    text = exported(campaign.demo("d20").session.file, "txt", True).decode()
+    assert "with advantage for the reeds · 21 against 13 – success" in text
+    assert "initiative" not in text

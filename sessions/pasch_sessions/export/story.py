@@ -12,6 +12,7 @@ from pasch_rules.features.contests.state import contest_of
 from pasch_rules.features.rolls.last_roll import Roll
 from pasch_rules.features.scenes.events import ClueFound
 from pasch_rules.features.sheets.events import Listed
+from pasch_rules.features.turns.events import Ordered
 from pasch_rules.language import _
 from pasch_sessions.export.blocks import Block, Kind
 from pasch_sessions.log_view import LogView
@@ -115,7 +116,10 @@ class _Story:
 def chapters(log_view: LogView) -> list[Chapter]:
     log, story = log_view.log, _Story()
     for number in log_view.story():
-        for event, context in log_view.in_context(number):
-            story.add(event, context)
+        told = list(log_view.in_context(number))
+        is_initiative = any(isinstance(event, Ordered) for event, _context in told)
+        for event, context in told:
+            if not (is_initiative and event.topic == "roll"):
+                story.add(event, context)
     story.end(EventContext(log.game, log.now.table, log.now.table, log_view.players))
     return story.chapters

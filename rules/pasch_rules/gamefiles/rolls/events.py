@@ -9,7 +9,7 @@ from pasch_rules.core.table import Table
 from pasch_rules.dice.tree import Term, terms
 from pasch_rules.dice.wording import shown
 from pasch_rules.display.elements import Json, Row
-from pasch_rules.features.checks.events import CheckRoll
+from pasch_rules.features.checks.events import CheckRoll, with_reason
 from pasch_rules.features.contests import exchanges
 from pasch_rules.features.contests.margins import LastExchange, exchanged
 from pasch_rules.features.contests.state import running
@@ -43,6 +43,10 @@ class Made(CheckRoll, frozen=True, tag="result"):
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         return self.explained(result_row(context, self.result))
+
+    def recap(self, context: EventContext) -> Iterable[str]:
+        row = result_row(context, self.result)
+        return [row._replace(text=with_reason(row.text, self.reason)).without_dice()]
 
     def working(self, context: EventContext) -> Iterable[str]:
         return result_working(context, self.result)
