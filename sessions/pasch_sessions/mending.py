@@ -75,7 +75,7 @@ class Mender:
         if plan.decision.warnings:
             return Hint(plan.decision.warnings[0], trouble=True)
         result = _("rolls new dice") if plan.rolled else plan.gist
-        return Hint(dotted(result, _("nothing later depends on it")))
+        return Hint(dotted(_("Nothing later depends on it"), result))
 
 
 def prefill(log: Log, request: Mend) -> Prefill:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pasch_rules.core.event import Event, applied, tell
 from pasch_rules.core.requests import Mending
 from pasch_rules.core.table import Table
-from pasch_rules.features.mending.changes import Version, reworded_too, wording_of
+from pasch_rules.features.mending.changes import Version, reworded_too, rewording
 from pasch_rules.features.mending.events import Rewritten
 from pasch_rules.features.mending.feature import strike
 from pasch_rules.features.mending.rebase import Rebase
@@ -37,20 +37,22 @@ def rewritten(
     entries: dict[int, Rewritten[Event]] = {}
     tables: dict[int, Table] = {}
     dependent: dict[int, Refused] = {}
+    edits = how == "edit" or any(m and m.how == "edit" for m in map(log.mend_at, targets))
+    words: tuple[str, str] | None = None
     for number in numbers[numbers.index(first) :]:
         before, old_after, entry = rebase.new, log.table(number), log[number]
         if number in changed:
             line, events, *_rest = changed[number](before)
             entries[number] = _standing(log, number, before, events, line)
             rebase.go_to(old_after, applied(before, events))
+            words = rewording(entry.events, events) if edits else words
         elif number > last and not rebase.parts and before == rebase.old:
             break
         elif number not in struck:
             events, unsure = entry.events, rebase.may_show_otherwise(entry.events)
-            if how == "edit":
-                words = wording_of(log[first].events), wording_of(entries[first].events)
-                events = reworded_too(game, rebase.old, before, events, *words)
             try:
+                if words:
+                    events = reworded_too(game, rebase.old, before, events, *words)
                 if events is entry.events:
                     events = rebase.follow(entry.line, entry.actor is None, events, old_after)
                 else:

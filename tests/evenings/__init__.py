@@ -49,6 +49,8 @@ def random_line(source, session, without=()):
         while place in line:
             names = [c.name for c in everyone if sides in c.side] or ["nobody"]
             line = line.replace(place, f'"{source.choice(names)}"', 1)
+    if "{entry}" in line:
+        line = line.replace("{entry}", str(max(len(session.log) - source.randrange(12), 1)))
     sheet = _SHEETS[game.id].format(own="Elm")
     return line.format(n=source.randint(1, 3), secret=SECRET, sheet=sheet, folder=FOLDER)
 

@@ -218,6 +218,18 @@ def test_a_timed_effect_runs_out_under_its_new_name():
     assert "Wrong" not in str(story(gm)) and "Leila: Right – effect ends" in story(gm)
 
 
+def test_only_an_entrys_own_words_are_edited():
+    gm = table_with("order leila, hans", "effect leila for 1: wet", "chapter Wrong")
+    gm("consequence hans: debt", "lift hans: debt", "edit 6: Right")
+    assert gm.table["chapter_title"] == "Right"
+    assert "no words of its own" in gm.refused("edit 8: other")
+
+
+def test_a_struck_edit_brings_the_old_words_back_to_later_entries():
+    gm = table_with("consequence hans: old", "edit 4: new", "lift hans: new", "strike 5")
+    assert story(gm) == story(table_with("consequence hans: old", "lift hans: old"))
+
+
 def test_a_roll_without_words_can_be_given_some():
     gm = table_with("check party 2", "edit 4: the gate")
     assert str(story(gm)).count("the gate") == 1
@@ -234,6 +246,7 @@ def test_sharing_moves_the_players_last_roll_and_earns_nothing():
 def test_sharing_gives_away_no_hidden_foe():
     gm = table_with("secret foe Witch", "check witch 2")
     assert "give away Witch" in gm.refused("share 5")
+    assert "give away Imp" in gm.refused(f"share {gm('secret foe 1d2 Imp')['entry']}")
     gm("reveal witch", "share 5")
     assert story(gm)[0].startswith("Witch: ")
 

@@ -92,6 +92,8 @@ def test_secret_rolls_change_nothing_that_the_players_see(game, seed, tmp_path):
         session.clock = lambda: datetime(2026, 1, 1, tzinfo=UTC)
         # A hidden foe's own rolls share the secret dice, and would come out differently.
         without = ("undo", "redo", "hide", "contest {hero} vs {secret}", "secret foe")
+        # A mend names an entry, whose number the secret rolls shift.
+        without += ("edit", "unshare", "strike", "amend")
         for _line in evenings.play(session, seed, 120, without):
             for line in secrets:
                 try:

@@ -43,7 +43,8 @@ def test_a_number_alone_brings_the_old_line(desk):
 def test_the_hint_says_before_enter_what_depends_on_an_entry(desk, near, monkeypatch):
     monkeypatch.setattr(mending, "_NEAR", near)
     assert "Entry 5 (spend leila) depends on entry 4" in desk.type("strike 4").text
-    assert "nothing later depends on it" in desk.press("backspace").type("5").text
+    assert "strike 4, 5" in " ".join(desk.text.split())
+    assert "Nothing later depends on it" in desk.press("backspace").type("5").text
 
 
 def test_an_amendment_is_hinted_and_completed_as_its_own_command(desk):

@@ -81,7 +81,8 @@ class Advice:
     def _hint_for(self, text: str) -> Hint:
         said, session = hint(self.context, text), self._session
         if said.request:
-            return session.mender.hint(session.log, self.context, said.request)
+            found = session.mender.hint(session.log, self.context, said.request)
+            return found._replace(request=said.request)
         return said
 
     def understood(self, prompt: Prompt, width: int) -> list[Line]:
@@ -98,6 +99,8 @@ class Advice:
             except Exception as error:
                 self._hint = (text, Hint(reported(error), trouble=True))
         said = self._hint[1]
+        if said.trouble and said.request:
+            return at_most(wrapped(said.text, width, "note"), 3, width)
         odds = self._known(said.key, said.odds)
         parts = [[(said.text, "note" if said.trouble else "" if said.odds else "dim")]]
         if odds and (self.question or not self._known(0, self._outlook.get(0)).endswith(odds)):

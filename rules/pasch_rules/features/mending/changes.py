@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pasch_rules.core.command import SECRET
-from pasch_rules.core.event import ITS_OWN_DICE, Event, applied, in_context, tell
+from pasch_rules.core.event import ITS_OWN_DICE, Event, EventContext, applied, in_context, tell
 from pasch_rules.core.game import CommandContext, Game
 from pasch_rules.core.interpreter import Decision, decide
 from pasch_rules.core.table import Table
@@ -26,27 +26,34 @@ class Version(NamedTuple):
     rolled: bool = False
 
 
-def wording_of(events: Sequence[Event]) -> str | None:
-    """A command's own events come after those that closed a question."""
-    return next((text for event in events[::-1] if (text := event.wording()) is not None), None)
-
-
 def _own(game: Game, before: Table, events: tuple[Event, ...]) -> tuple[Event, ...]:
     closed = tuple(game.settle(before))
     return (events[len(closed) :] if events[: len(closed)] == closed else events) or events
 
 
+def _worded(game: Game, before: Table, old: Version) -> list[Event]:
+    """The events whose words are the entry's own, and not taken from an earlier one."""
+    own = _own(game, before, old.events)
+    return [
+        event
+        for event, context in in_context(game, before, old.events)
+        if event in own and (words := event.wording()) is not None
+        if not event.reworded(context, words + "?").continues(context, context.before)
+    ]
+
+
 def words_to_edit(game: Game, before: Table, old: Version) -> str:
-    if (words := wording_of(_own(game, before, old.events))) is None:
+    if not (worded := _worded(game, before, old)):
         raise Refused(_("It has no words of its own to edit. amend changes its command."))
-    return words
+    rolls = [event for event in worded if event.topic == "roll"]
+    return (rolls[-1] if rolls else worded[0]).wording() or ""
 
 
 def edited(game: Game, before: Table, old: Version, text: str) -> Version:
-    words, own = words_to_edit(game, before, old), _own(game, before, old.events)
+    words = words_to_edit(game, before, old)
     if words == text:
         raise Refused(_("It says that already."))
-    meant = [event for event in own if event.wording() == words]
+    meant = [event for event in _worded(game, before, old) if event.wording() == words]
     # Of a group's checks, only the last holds the reason.
     meant = meant if words else meant[-1:]
     events = tuple(
@@ -71,7 +78,8 @@ def shared(game: Game, before: Table, now: Table, old: Version, shown: bool) -> 
             else _("Only a told line or a free roll can be unshared. strike takes any entry away.")
         )
     about = dict.fromkeys(who for event in own for who in event.about())
-    hidden = [before[who].name for who in about if not (before.sees(who) or now.sees(who))]
+    then = EventContext(game, before, applied(before, old.events))
+    hidden = [then.name(who) for who in about if not (then.after.sees(who) or now.sees(who))]
     if shown and hidden:
         raise Refused(_("That would give away {names}. Reveal them first.", names=listing(hidden)))
     return Version(_line_for(game, old.line, shown), events)
@@ -114,11 +122,17 @@ def amended(context: CommandContext, old: Version, line: str, free_id: int) -> V
     return version
 
 
+def rewording(old: Sequence[Event], new: Sequence[Event]) -> tuple[str, str] | None:
+    """The words of an entry before and after an edit."""
+    pairs = ((one.wording(), other.wording()) for one, other in zip(old, new, strict=False))
+    return next(((a, b) for a, b in pairs if a != b and a is not None and b is not None), None)
+
+
 def reworded_too(
-    game: Game, old: Table, new: Table, events: tuple[Event, ...], was: str | None, now: str | None
+    game: Game, old: Table, new: Table, events: tuple[Event, ...], was: str, now: str
 ) -> tuple[Event, ...]:
     """A later entry that goes on with what was edited, as a `lift` does, gets the new words."""
-    if was is None or now is None or all(event.wording() != was for event in events):
+    if all(event.wording() != was for event in events):
         return events
     reworded = []
     for event, context in in_context(game, old, events):

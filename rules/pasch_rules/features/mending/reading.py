@@ -13,6 +13,7 @@ from pasch_rules.features.mending.parts import Part
 from pasch_rules.features.rolls.feature import DICE_RULE
 from pasch_rules.features.roster.state import RosterState
 from pasch_rules.features.roster.who import ALL, SIDE_WORDS
+from pasch_rules.features.tracks.events import Marked
 from pasch_rules.features.turns.events import Ordered, Passed
 from pasch_rules.features.turns.state import TurnOrder
 from pasch_rules.language import N_, _, spoken
@@ -97,6 +98,8 @@ def _is_of_the_contest(event: Event, table: Table) -> bool:
     """Whether it takes in all who fight. Its end only clears it, whoever they are."""
     if event.topic == "contest":
         return not isinstance(event, Ended | Ordered | Passed)
+    if isinstance(event, Marked) and event.conceded:
+        return True
     fighting = [who for who in event.about() if Contest.of(table).fighter(who)]
     return event.topic == "roll" and len(fighting) > 1
 

@@ -88,7 +88,8 @@ class QuoteRead(Event, frozen=True, tag="read"):
         return table.with_state(replace(progress, read=progress.read | read))
 
     def basis(self, game: Rulebook, table: Table) -> object:
-        return current_scene(table)
+        scene = current_scene(table)
+        return scene, scene and Progress.of(table).next_quote(scene)
 
 
 class ClueFound(RecapEvent, frozen=True, tag="clue"):

@@ -95,7 +95,7 @@ class Checked(Attempt, frozen=True, tag="check"):
         yield from (f"{_(BLESSING.label)}: {blessing}" for blessing in self.blessings)
 
     def basis(self, game: Rulebook, table: Table) -> object:
-        return self.pool.basis(table)
+        return self.pool.basis(table), threat_of(table) == self.threat
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
         chance = self.pool.spread().at_least(self.threat)
