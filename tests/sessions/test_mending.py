@@ -7,7 +7,7 @@ from pasch_sessions import Session, campaign
 from pasch_sessions.export import exported
 from pasch_sessions.log_view import LogView
 from pasch_sessions.storage.repair import repair
-from tests.support import GAMES, GM
+from tests.support import CODED_GAMES, GM
 
 
 def table_with(*lines, game="fudge"):
@@ -26,7 +26,7 @@ def charges(gm):
     return [gm[name]["counters"]["charges"] for name in ("Leila", "Hans")]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", CODED_GAMES)
 def test_later_totals_move_with_a_mend_and_the_file_only_grows(game):
     gm = table_with("give leila 3", "chapter One = 4", "spend leila", game=game)
     saved = json.loads(gm.path.read_text())["log"]

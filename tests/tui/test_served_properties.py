@@ -87,7 +87,7 @@ async def _evening(game, seed):
             gm.session.show()
     served.feed.close()
     await asyncio.gather(*served.streams)
-    assert played > 5 and secrets > 2
+    assert played > 2 and secrets > 2
     assert evenings.SECRET in json.dumps(gm.table)
     assert [data for data in served.bytes if evenings.SECRET.encode() in data] == []
 

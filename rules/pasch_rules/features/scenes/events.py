@@ -69,7 +69,7 @@ class SceneEntered(RecapEvent, frozen=True, tag="scene"):
         yield Row(_("Scene: {name}", name=self.name), tone="note")
 
     def basis(self, game: Rulebook, table: Table) -> object:
-        return Adventure.of(table).scene(self.name)
+        return Adventure.of(table).scene(self.name), Progress.of(table).brought.get(self.name)
 
     def rebased(self, was: EventContext, mended: Table) -> Self:
         return self
