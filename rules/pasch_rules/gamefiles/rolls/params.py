@@ -1,6 +1,7 @@
 """The parts of a roll's line that only game files have."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from pasch_rules import limits
 from pasch_rules.core.game import CommandContext
@@ -9,8 +10,7 @@ from pasch_rules.gamefiles.description import Before
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.names import Option, is_one_of
 from pasch_rules.parsing.params import Named, in_range
-from pasch_rules.parsing.parser import Args, Attempt, Param, Parser, Reading
-from pasch_rules.refusal import Refused
+from pasch_rules.parsing.parser import CERTAIN, Args, Attempt, Param, Parser, Reading
 from pasch_rules.text import whole_number
 
 MOST_MODIFIER = 999
@@ -65,7 +65,8 @@ class Options(Param[tuple[Before, ...]]):
     ) -> Iterator[Reading[tuple[Before, ...]]]:
         for option, end, label, shortened in parser.readings(self._one, so_far.end, stop, got):
             if option in so_far.value:
-                raise Refused(_("{name} is named twice.", name=label))
+                parser.fail(end, CERTAIN, partial(_, N_("{name} is named twice."), name=label))
+                continue
             labels = f"{so_far.label}, {label}" if so_far.label else label
             reading = Reading((*so_far.value, option), end, labels, so_far.shortened + shortened)
             yield reading

@@ -49,7 +49,14 @@ class Revision(NamedTuple):
             for term in old
         ]
         fresh = tuple(
-            Term(len(chosen), term.sides, term.reroll, term.until_gone, term.explode)
+            Term(
+                len(chosen),
+                term.sides,
+                term.reroll,
+                term.until_gone,
+                term.explode,
+                count=term.count,
+            )
             for term, chosen in zip(old, places, strict=True)
             if chosen
         )
