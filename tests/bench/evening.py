@@ -14,7 +14,12 @@ from pasch_sessions.storage import files
 
 SIZES = (500, 5000)
 HEROES = ("Leila", "Hans", "Gretel", "Kater")
-CHECK = {"fudge": "check {} wits 2", "bnb": "check {} climbing", "wotg": "check {} melee 20"}
+CHECK = {
+    "fudge": "check {} wits 2",
+    "bnb": "check {} climbing",
+    "wotg": "check {} melee 20",
+    "fate": "check {} fight 2",
+}
 
 
 def _lines(session):
@@ -24,11 +29,12 @@ def _lines(session):
     for part in count(1):
         yield f"chapter Part {part}"
         for _turn in range(5):
-            yield CHECK[game.id].format(source.choice(HEROES))
+            yield CHECK.get(game.id, "check {}").format(source.choice(HEROES))
             yield source.choice(
                 ["note the key is under the mat", "tell A door creaks.", "roll 3d6"]
             )
-        yield f"spend {source.choice(HEROES)}"
+        # In a game file, no chapter has brought anything to spend.
+        yield f"{'give' if game.source else 'spend'} {source.choice(HEROES)}"
         yield f"contest {source.choice(HEROES)} vs wolf {source.randint(1, 3)}"
         for _exchange in range(5):
             if contest_of(session.table).winners is None:

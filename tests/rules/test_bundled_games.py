@@ -1,5 +1,7 @@
 """The five games that are files, against their rules and published odds."""
 
+from pathlib import Path
+
 import pytest
 
 from pasch_rules import game_ids
@@ -145,3 +147,12 @@ def test_a_random_evening_reads_back_and_keeps_its_secrets(game):
         assert evenings.SECRET not in str(gm.session.show(players=True))
     assert Session.open(gm.path).table == gm.session.table
     assert gm("stats")["faces"] and Desk.at(gm.session).text
+
+
+def test_notes_are_imported_in_the_games_own_words():
+    Path("a.md").write_text("# Party\n## Wren\n- HP: 22\n- Init: +4\n# Foes\n- Troll: HP 184\n")
+    gm = GM("d20", "import a.md")
+    assert (gm["Wren"]["capacity"], gm["Troll"]["capacity"]) == (22, 184)
+    Path("b.md").write_text("## Ada\nGreat (+4) Fight\nAspects: Never sleeps\n")
+    ada = GM("fate", "import b.md")["Ada"]
+    assert (ada["traits"], ada["sheet"]) == ({"Fight": 4}, {"aspect": ["Never sleeps"]})

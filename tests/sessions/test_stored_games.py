@@ -36,7 +36,7 @@ def saved(text=RUST, name="rust.toml"):
         ("[counters.water]", "[counters.Body]", "counters.Body", "taken"),
         ("rank + mod + nerve)", "rank + mod +)", "rolls.check.dice", "does not belong"),
         ("(rank + mod", "(rnak + mod", "rolls.check.dice", "rank"),
-        ("(rank + mod", "(total + mod", "rolls.check.dice", "no value here"),
+        ("d6>=6", "d6 + total", "rolls.check.dice", "no value here"),
         (">= difficulty + 2", ">= dificulty + 2", "rolls.check.outcomes[1].when", "difficulty"),
         ('when = "total >= difficulty", ', "", "rolls.check.outcomes[2].when", "last"),
         ('{ name = "failure" }', '{ nam = "failure" }', "rolls.check.outcomes[3].nam", "name"),

@@ -63,6 +63,10 @@ class SheetFormat:
         """The rank that a word of the rulebook stands for."""
         return None
 
+    def expects(self, name: str) -> bool:
+        """Whether this is surely a trait, even where notes use the word for other things."""
+        return False
+
     def show_rank(self, rank: int) -> str:
         return str(rank)
 

@@ -93,6 +93,9 @@ def _spaced_modifier(line: str, at: int, count: str) -> tuple[str, int] | None:
     """The modifier that follows dice after a space, in its short spelling, and where it ends."""
     if not line[at : at + 1].isspace() and not line.startswith(",", at):
         return None
+    # Most dice are followed by a sum, and the patterns below are slow to compile.
+    if line[at:].lstrip().startswith(("+", "-")):
+        return None
     if match := re.compile(_SPACED).match(line, at):
         return match[1], match.end()
     if count == "2" and (match := re.compile(_ONE_OF_TWO).match(line, at)):

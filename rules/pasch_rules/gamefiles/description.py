@@ -1,7 +1,6 @@
 """What a game file says, with its formulas read and its names checked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from pasch_rules.core.character import MAIN_TRACK
@@ -88,18 +87,19 @@ class RollRule(NamedTuple):
         return next((outcome for outcome in self.outcomes if outcome.name == name), None)
 
 
-@dataclass(eq=False)
 class Description:
-    title: Bilingual
-    credit: Bilingual
-    sheet: FileSheet
-    lists: list[Bilingual] = field(default_factory=list)
-    difficulties: list[Option[int]] = field(default_factory=list)
-    tracks: dict[str, TrackRule] = field(default_factory=dict)
-    counters: dict[str, CounterRule] = field(default_factory=dict)
-    rolls: dict[str, RollRule] = field(default_factory=dict)
-    # What is no mistake, but may not be what was meant.
-    remarks: list[str] = field(default_factory=list)
+    """`Reader` fills it in, and nothing changes it after that."""
+
+    def __init__(self) -> None:
+        self.title = self.credit = Bilingual("", "")
+        self.sheet = FileSheet((), (), {})
+        self.lists: list[Bilingual] = []
+        self.difficulties: list[Option[int]] = []
+        self.tracks: dict[str, TrackRule] = {}
+        self.counters: dict[str, CounterRule] = {}
+        self.rolls: dict[str, RollRule] = {}
+        # What is no mistake, but may not be what was meant.
+        self.remarks: list[str] = []
 
     def holds(self, name: str) -> bool:
         """Whether a name in a roll's formula is a counter or a track, and not a trait."""

@@ -73,7 +73,9 @@ class FileRolls(Feature):
 
 def _list(name: Bilingual) -> Field:
     label = Bilingual(*(text[:1].upper() + text[1:] for text in (name, name.german)))
-    return Field(str(name), name.german, label)
+    # Notes say Aspects where the file says aspect, or the other way round.
+    plurals = (f"{name}s", f"{name.german}e", name.removesuffix("s") or name)
+    return Field(str(name), name.german, label, aliases=tuple(map(str, plurals)))
 
 
 class _Conflicts(Feature):

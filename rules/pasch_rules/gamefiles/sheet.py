@@ -53,6 +53,10 @@ class FileSheet(SheetFormat):
         number = re.fullmatch(_DIE, text) or re.fullmatch(_PERCENT, text)
         return int(number[1]) if number else None
 
+    def expects(self, name: str) -> bool:
+        sampled = [each for trait in self.sampled for each in self.spellings_of(trait.name)]
+        return is_one_of(name, [*sampled, *self.values, *self.sizes])
+
     def show_rank(self, rank: int) -> str:
         if self._as_dice and 0 < rank < 1000:
             return _("d{sides}", sides=rank)

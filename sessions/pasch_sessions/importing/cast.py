@@ -63,7 +63,8 @@ def _joins_a_sheet(roster: Roster, grid: Grid, owner: Entry | None, side: Side |
     ranks = []
     for number, trait, rank in cells:
         try:
-            if is_among(trait, vocabulary.FACTS) or not trait:
+            is_fact = is_among(trait, vocabulary.FACTS) and not roster.game.sheet.expects(trait)
+            if is_fact or not trait:
                 roster.left_out.append(LeftOut(number, f"{trait} {rank}"))
             elif rank not in shapes.NOTHING and not owner.add_detail(roster, trait, rank):
                 ranks += [(one, roster.traits.read_rank(rank)) for one in split_sheet(trait)]

@@ -163,6 +163,8 @@ class Notes:
 
     def _is_aside(self, label: str, rest: str) -> bool:
         """A foe may be called Time or Weather, if a clear sheet follows."""
+        if self.reader.sheet.expects(label):
+            return False
         if not is_among(label, FACTS):
             return is_among(label, ASIDES)
         several = self._side and not vocabulary.side_named(label) and self.reader.maybe(rest)[1:]

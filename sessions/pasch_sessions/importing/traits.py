@@ -58,7 +58,7 @@ class TraitReader:
     def is_sheet(self, text: str, have: Sequence[Trait] = ()) -> bool:
         """A sentence or a date may end in a number too."""
         names = [trait.name for trait in self.maybe(text, have)]
-        if len(names) != 1:
+        if len(names) != 1 or self.sheet.expects(names[0]):
             return bool(names)
         dated = is_among(names[0], MONTHS | FACTS) or re.search(r"[0-9][.:/-]?$", names[0])
         return not _MID_SENTENCE.search(names[0]) and (is_signed(text) or not dated)

@@ -1,4 +1,4 @@
-"""Enter on a check in each game, and keys while huge odds are worked out."""
+"""Enter on a check in each game, a game file against Märchen Fudge, and keys during huge odds."""
 
 from statistics import median
 
@@ -6,19 +6,42 @@ from tests.bench.evening import CHECK, evening
 from tests.bench.measure import copy, report
 from tests.bench.probe import opened, prompt_is_empty, shows
 
+_FILE_GOAL = 1.1
+
+
+def _start_and_enters(game):
+    with opened(copy(evening(500, game).path)) as probe:
+        enters = []
+        for _run in range(9):
+            probe.send(CHECK[game].format("leila"), shows("%"))
+            enters.append(probe.send("\r", prompt_is_empty)[0])
+        return probe.start, enters
+
+
+def _slowest_key(game, typed, keys):
+    with opened(copy(evening(500, game).path)) as probe:
+        probe.idle(0.5)
+        probe.send(typed, shows(typed))
+        times = []
+        for key in keys:
+            typed += key
+            times.append(probe.send(key, shows(typed))[0])
+        return max(*times, probe.send("\x15odds roll 200d6\rnote", shows("> note"))[0])
+
 
 def run():
-    for game, line in CHECK.items():
-        with opened(copy(evening(500, game).path)) as probe:
-            times = []
-            for _run in range(9):
-                probe.send(line.format("leila"), shows("%"))
-                times.append(probe.send("\r", prompt_is_empty)[0])
-        report(f"Enter on a {game} check, 500 entries", median(times), "ms")
-    with opened(copy(evening(500).path)) as probe:
-        probe.idle(0.5)
-        probe.send("roll 1000d10", shows("1000d10"))
-        probe.send("0", shows("1000d100"))
-        keys = [probe.send(key, shows(f"1000d100{key}"))[0] for key in "000"]
-        keys += [probe.send("\x15odds roll 200d6\rnote", shows("> note"))[0]]
-    report("slowest key while huge odds are worked out", max(keys), "ms")
+    starts, enters = {}, {}
+    # In turns, so that a busy moment does not fall on one game.
+    for game in [*CHECK, *["fudge", "fate"] * 6]:
+        start, times = _start_and_enters(game)
+        starts.setdefault(game, []).append(start)
+        enters.setdefault(game, []).extend(times)
+    for game in CHECK:
+        report(f"Enter on a {game} check, 500 entries", median(enters[game]), "ms")
+    for what, times in (("start", starts), ("Enter", enters)):
+        ratio = median(times["fate"]) / median(times["fudge"])
+        report(f"{what} of a game file, against fudge", ratio, "x", _FILE_GOAL)
+    slowest = _slowest_key("fudge", "roll 1000d10", "0000")
+    report("slowest key while huge odds are worked out", slowest, "ms")
+    slowest = _slowest_key("forged", "check leila +9", "99")
+    report("slowest key during a game file's huge odds", slowest, "ms")

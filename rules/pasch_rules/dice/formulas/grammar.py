@@ -37,14 +37,25 @@ Scope = Callable[[str], Tree]
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _EXTREMES: dict[str, Operator] = {"min": "min", "max": "max"}
 _FUNCTIONS = (*_EXTREMES, "count")
-_SIDES_FOLLOW = r"(?i)[dw]"
-_NUMBER_FOLLOWS = r"(?i).*(?:[<>=]|ro|rr|cs)"
-_NUMBER_MAY_FOLLOW = r"(?i).*(?:k[hl]?|d[hl]?)"
+_DIE_LETTERS = ("d", "w")
+# Modifiers that need a number, and those that may have one.
+_CONDITIONS = ("ro", "rr", "cs")
+_SELECTIONS = ("k", "kh", "kl", "dh", "dl")
+# In place of no dice, so that what follows them is still read.
+_ANY_DIE = Term(1, limits.SIDES)
 
 
 def counted(face: int) -> Term:
     """Stands for `count(FACE)` until the dice are known."""
     return Term(1, 1, count=Condition("==", face))
+
+
+def _computed(number: int, die: str) -> Term | None:
+    """Of fewer dice than are to be kept, all are."""
+    if number < 1 or die[1] == "0":
+        return None
+    die = re.sub(r"(?i)(k[hl]?)([0-9]+)", lambda kept: f"{kept[1]}{min(int(kept[2]), number)}", die)
+    return read_term(f"{number}{die}")
 
 
 class FormulaGrammar(Grammar):
@@ -67,7 +78,7 @@ class FormulaGrammar(Grammar):
         if token.kind == "end":
             return Refused(_("It ends too early, after {text}.", text=cited(self.peek(-1).text)))
         said = _("{text} does not belong here.", text=cited(token.text))
-        if before and before.kind == "number" and re.match(_SIDES_FOLLOW, token.text):
+        if before and before.kind == "number" and token.text.lower().startswith(_DIE_LETTERS):
             spelling = f"{before.text}{token.text[0]}({token.text[1:]})"
             said += " " + _("Did you mean {names}?", names=spelling)
         elif before and before.kind == token.kind == "word":
@@ -102,8 +113,8 @@ class FormulaGrammar(Grammar):
         return first
 
     def _sides_follow(self) -> bool:
-        is_d = self.peek().kind == "word" and re.fullmatch(_SIDES_FOLLOW, self.peek().text)
-        return bool(is_d) and self.peek(1).kind in ("open", "word", "quoted")
+        is_d = self.peek().kind == "word" and self.peek().text.lower() in _DIE_LETTERS
+        return is_d and self.peek(1).kind in ("open", "word", "quoted")
 
     def _plain(self) -> Tree:
         """An operand that is not dice itself."""
@@ -162,49 +173,39 @@ class FormulaGrammar(Grammar):
         return tree
 
     def _dice(self, number: int | None, start: int) -> Tree:
-        """No dice, and dice without sides, are worth 0."""
+        """`number` is what stood before them. No dice, and dice without sides, are worth 0."""
         self.has_dice = True
-        is_fixed = self.at == start or (self.at == start + 1 and self.peek(-1).kind == "number")
+        number_fixed = all(token.kind == "number" for token in self.tokens[start : self.at])
         head = self.take().text
-        digits = re.match(r"[0-9]*", head)
-        assert digits
-        number = checked_number(digits[0]) if digits[0] else number
+        die = head.lstrip("0123456789")
+        if die != head:
+            number = checked_number(head.removesuffix(die))
         if self.on_trial and number is not None:
-            number = min(number, limits.DICE) if is_fixed else limits.DICE
-        rest = self._completed(head[digits.end() :])
-        if not re.fullmatch(rf"(?i){DIE}(?:{MODIFIER})*", rest):
-            raise Refused(
-                _("Cannot read the dice {text}.", text=cited(self.written(start, self.at)))
-            )
-        is_plain = is_fixed and self.written(start, self.at).endswith(rest)
-        are_none = not is_plain and (
-            re.match(r"(?i)[dw]0", rest) or (number is not None and number < 1)
-        )
-        if number is not None and not is_plain:
-            # Of fewer dice than are to be kept, all are.
-            most = number
-            rest = re.sub(r"(?i)(k[hl]?)([0-9]+)", lambda k: f"{k[1]}{min(int(k[2]), most)}", rest)
-        term = (
-            Term(1, limits.SIDES)
-            if are_none
-            else read_term(f"{'' if number is None else number}{rest}")
-        )
-        sides_are_fixed = not re.fullmatch(_SIDES_FOLLOW, head)
-        term = self._compared(term, start, is_fixed, sides_are_fixed)
-        self.read.append(term)
-        return 0 if are_none else term
+            number = min(number, limits.DICE) if number_fixed else limits.DICE
+        rest = self._completed(die)
+        if rest != die and not re.fullmatch(rf"(?i){DIE}(?:{MODIFIER})*", rest):
+            written = cited(self.written(start, self.at))
+            raise Refused(_("Cannot read the dice {text}.", text=written))
+        if number_fixed and rest == die:
+            term: Term | None = read_term(rest if number is None else f"{number}{rest}")
+        else:
+            term = _computed(1 if number is None else number, rest)
+        sides_fixed = die.lower() not in _DIE_LETTERS
+        leaf = self._compared(term or _ANY_DIE, start, number_fixed, sides_fixed)
+        self.read.append(leaf)
+        return leaf if term else 0
 
     def _completed(self, text: str) -> str:
         """The rest of the dice in plain notation, with a number for each name and bracket."""
         while (token := self.peek()).kind != "end":
             touches = token.start == self.peek(-1).end
-            if re.fullmatch(_SIDES_FOLLOW, text):
+            if text.lower() in _DIE_LETTERS:
                 sides = self._constant(self._plain())
                 text += str(100 if self.on_trial else max(sides, 0))
-            elif token.kind == "comparison" and text.lower().endswith(("cs", "ro", "rr")):
+            elif token.kind == "comparison" and text.lower().endswith(_CONDITIONS):
                 text += self.take().text
-            elif re.fullmatch(_NUMBER_FOLLOWS, text) or (
-                touches and token.kind == "open" and re.fullmatch(_NUMBER_MAY_FOLLOW, text)
+            elif text.lower().endswith((*_CONDITIONS, "<", ">", "=")) or (
+                touches and token.kind == "open" and text.lower().endswith(_SELECTIONS)
             ):
                 text += str(self._constant(self._plain()))
             elif (touches and token.kind in ("word", "dice")) or token.text in ("!", "cs"):

@@ -7,7 +7,6 @@ from pasch_rules.dice.formulas.formula import Formula
 from pasch_rules.gamefiles.description import Costs, Description
 from pasch_rules.gamefiles.reading.mistakes import Mistakes, nearest, with_nearest
 from pasch_rules.gamefiles.reading.schema import Written
-from pasch_rules.gamefiles.sheet import FileSheet
 from pasch_rules.language import Bilingual, _
 from pasch_rules.parsing.names import checked_name, is_one_of, spellings
 from pasch_rules.refusal import Refused
@@ -27,8 +26,7 @@ class Reader:
         self.german, self.mistakes = german, mistakes
         # Every name that the file has, since each may have a German one.
         self.named: dict[str, None] = {}
-        nameless = Bilingual("", "")
-        self.description = Description(nameless, nameless, FileSheet((), (), {}))
+        self.description = Description()
 
     def translated(self, text: str) -> Bilingual:
         self.named[text] = None

@@ -1,6 +1,5 @@
 """Reads `[rolls.ROLL]`, with its outcomes and options."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,8 +12,8 @@ from pasch_rules.language import _
 from pasch_rules.refusal import Refused
 
 _MOST_OUTCOMES = 100
-_FAILING = r"(?i)\b(fail|fumble|botch|miss|bad\b|los[est]\b|glitch|fehl|patz|schlecht)"
-_SUCCEEDING = r"(?i)succe|\bhit\b|erfolg|treffer"
+_FAILING = ("fail", "fumble", "botch", "miss", "bad", "los", "glitch", "fehl", "patz", "schlecht")
+_SUCCEEDING = ("succe", "hit", "erfolg", "treffer")
 
 
 def _outcome(reader: Reader, key: str, keys: OutcomeKeys, is_last: bool) -> OutcomeRule:
@@ -25,8 +24,9 @@ def _outcome(reader: Reader, key: str, keys: OutcomeKeys, is_last: bool) -> Outc
     name = reader.name(f"{key}.name", "?" if keys.name is None else keys.name)
     success = keys.success
     if success is None:
-        succeeds = keys.when is not None or re.search(_SUCCEEDING, name)
-        success = bool(succeeds) and not re.search(_FAILING, name)
+        words = name.casefold().split()
+        succeeds = keys.when is not None or any(word.startswith(_SUCCEEDING) for word in words)
+        success = succeeds and not any(word.startswith(_FAILING) for word in words)
     return OutcomeRule(name, reader.optional(f"{key}.when", keys.when, AFTER_THE_DICE), success)
 
 

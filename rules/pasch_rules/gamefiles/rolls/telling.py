@@ -37,8 +37,10 @@ def what_is_rolled(game: Rulebook, attempt: Attempt) -> str:
     """`Grit 2 +1 with careful`, after the roll's name unless it is the game's first."""
     is_first = attempt.roll is next(iter(attempt.description.rolls.values()))
     words = [] if is_first else [_(attempt.roll.name)]
-    if attempt.trait is not None or (is_first and attempt.roll.uses("rank")):
+    if attempt.trait is not None:
         words.append(game.trait_label(attempt.who, attempt.trait, attempt.rank))
+    elif is_first and attempt.roll.uses("rank"):
+        words.append(_("untrained"))
     if attempt.modifier:
         words.append(signed(attempt.modifier))
     if attempt.options:
