@@ -18,6 +18,8 @@ from pasch_tui.widgets.stack import ScreenStack
 from tests.tools import ROOT
 
 PICTURE = ROOT / "docs/screen.svg"
+# Wide enough for both rosters and the scene.
+SIZE = (118, 28)
 
 
 def picture():
@@ -26,11 +28,11 @@ def picture():
     stack = ScreenStack(Settings())
     stack.open(TableScreen(stack, session))
     # Working the odds out first keeps the picture from depending on a thread.
-    stack.frame(80, 24)
+    stack.frame(*SIZE)
     stack.odds.finish()
-    lines = stack.frame(80, 24).lines
+    lines = stack.frame(*SIZE).lines
     rows = (Text.assemble(*((text, style_of(tone)) for text, tone in line)) for line in lines)
-    console = Console(width=80, record=True, file=StringIO(), color_system="truecolor")
+    console = Console(width=SIZE[0], record=True, file=StringIO(), color_system="truecolor")
     console.print(Text("\n").join(rows))
     svg = console.export_svg(title="pasch demo")
     # It must need nothing from the net.

@@ -1,8 +1,9 @@
 """The numbers in front of a random table's rows, and the dice that they call for."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from typing import NamedTuple
 
 from pasch_rules import Refused
 from pasch_rules.dice.bounds import bounds
@@ -94,16 +95,41 @@ def totals(dice: str) -> Sequence[int]:
     return range(low, high + 1)
 
 
-def with_top_face(spans: list[Span], possible: Sequence[int], taken: Sequence[Span]) -> list[Span]:
-    """A table from 0 to 9, or from 00 to 99, has the highest face at its start."""
+def top_face_as_zero(spans: Sequence[Span], possible: Sequence[int]) -> int | None:
+    """In a table from 0 to 9, or from 00 to 99, the highest face is the 0."""
     top = possible[-1]
-    if top not in (10, _HUNDRED) or any(low <= top <= high for low, high in taken):
-        return spans
-    return [*spans, (top, top)] if any(low == 0 for low, _high in spans) else spans
+    is_free = top in (10, _HUNDRED) and not any(low <= top <= high for low, high in spans)
+    return top if is_free else None
 
 
-def in_runs(numbers: Sequence[int]) -> Iterator[str]:
-    """`3–5` for 3, 4 and 5."""
-    breaks = [at for at in range(1, len(numbers)) if numbers[at] != numbers[at - 1] + 1]
-    for start, end in pairwise([0, *breaks, len(numbers)]):
-        yield f"{numbers[start]}–{numbers[end - 1]}" if end - start > 1 else str(numbers[start])
+class Flaw(NamedTuple):
+    """Totals that no row has, or that two have, and the line that shows it."""
+
+    line: int
+    totals: str
+    is_gap: bool
+
+
+def places(span: Span, possible: Sequence[int]) -> range:
+    """Where the totals of a span are among the possible ones."""
+    return range(bisect_left(possible, span[0]), bisect_right(possible, span[1]))
+
+
+def flaws(rows: Sequence[tuple[int, Span]], possible: Sequence[int]) -> Iterator[Flaw]:
+    """`rows` are the spans of a table, each with its line."""
+
+    def between(start: int, stop: int) -> str:
+        first, last = possible[start], possible[stop - 1]
+        return str(first) if first == last else f"{first}–{last}"
+
+    covered = [(own, line) for line, span in rows if (own := places(span, possible))]
+    reach, reached_by = 0, rows[-1][0]
+    for own, line in sorted(covered, key=lambda row: row[0].start):
+        if own.start > reach:
+            yield Flaw(line, between(reach, own.start), True)
+        elif own.start < reach:
+            yield Flaw(max(line, reached_by), between(own.start, min(reach, own.stop)), False)
+        if own.stop > reach:
+            reach, reached_by = own.stop, line
+    if reach < len(possible):
+        yield Flaw(reached_by, between(reach, len(possible)), True)

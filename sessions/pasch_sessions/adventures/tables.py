@@ -1,7 +1,6 @@
 """Random tables, written as tables or as numbered lists."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -10,11 +9,11 @@ from pasch_rules.features.random_tables.state import RandomTable, TableRow, sour
 from pasch_rules.frozen import replace
 from pasch_rules.language import _
 from pasch_rules.parsing.names import spellings
-from pasch_rules.text import cited, listing
+from pasch_rules.text import cited
 from pasch_sessions.adventures import ranges
 from pasch_sessions.adventures.outline import Names
 from pasch_sessions.adventures.passages import is_label
-from pasch_sessions.adventures.ranges import die_named, spans_in, without_die
+from pasch_sessions.adventures.ranges import Span, die_named, spans_in, without_die
 from pasch_sessions.importing.roster import LeftOut
 from pasch_sessions.markdown.inline import WIKI_LINK, plain
 from pasch_sessions.markdown.lines import Line
@@ -73,43 +72,28 @@ class Tables:
             if any(low < high for low, high in every) and len(every) > 1:
                 self._warn(first, _("No dice fit these numbers. Name them in the first header."))
             return None
-        possible, rows, width = ranges.totals(dice), [], len(written.headers)
-        covered: set[int] = set()
+        possible, width = ranges.totals(dice), len(written.headers)
+        top = ranges.top_face_as_zero(every, possible)
+        rows: list[tuple[int, TableRow]] = []
         for row, spans in read:
             if spans is None:
                 self._warn(row.number, _("{text} is no number or range.", text=cited(row.numbers)))
                 continue
-            spans = ranges.with_top_face(spans, possible, every)
-            self._check(row, spans, dice, possible, covered)
+            if top and any(low == 0 for low, _high in spans):
+                spans = [*spans, (top, top)]
+            if not any(ranges.places(span, possible) for span in spans):
+                message = _("{dice} never comes to {text}.", dice=dice, text=row.numbers)
+                self._warn(row.number, message)
             cells = (*row.cells[: width - 1], " | ".join(row.cells[width - 1 :]), *[""] * width)
-            rows += [TableRow(low, high, cells[:width]) for low, high in spans]
-        if missing := [total for total in possible if total not in covered]:
-            after = (row.number for row, spans in read if spans and spans[0][0] > missing[0])
-            numbers = listing(ranges.in_runs(missing))
-            message = _("The table has no row for {numbers} on {dice}.", numbers=numbers, dice=dice)
-            self._warn(next(after, read[-1][0].number), message)
-        return RandomTable("", dice, tuple(written.headers), tuple(rows))
+            rows += [(row.number, TableRow(low, high, cells[:width])) for low, high in spans]
+        self._check([(line, (row.low, row.high)) for line, row in rows], dice, possible)
+        return RandomTable("", dice, tuple(written.headers), tuple(row for _line, row in rows))
 
-    def _check(
-        self,
-        row: _Row,
-        spans: Sequence[ranges.Span],
-        dice: str,
-        possible: Sequence[int],
-        covered: set[int],
-    ) -> None:
-        own = [
-            total
-            for low, high in spans
-            for total in possible[bisect_left(possible, low) : bisect_right(possible, high)]
-        ]
-        if not own:
-            self._warn(row.number, _("{dice} never comes to {text}.", dice=dice, text=row.numbers))
-        if twice := sorted(covered.intersection(own)):
-            numbers = listing(ranges.in_runs(twice))
-            message = _("Two rows overlap at {numbers}. The first counts.", numbers=numbers)
-            self._warn(row.number, message)
-        covered.update(own)
+    def _check(self, rows: Sequence[tuple[int, Span]], dice: str, possible: Sequence[int]) -> None:
+        for line, numbers, is_gap in ranges.flaws(rows, possible):
+            gap = _("The table has no row for {numbers} on {dice}.", numbers=numbers, dice=dice)
+            overlap = _("Two rows overlap at {numbers}. The first counts.", numbers=numbers)
+            self._warn(line, gap if is_gap else overlap)
 
     def linked(self) -> list[RandomTable]:
         """All that were read. A link to a table now has its name, and any other is plain text."""

@@ -17,6 +17,7 @@ from pasch_sessions.library import home, linked_meta
 from pasch_sessions.log import Entry
 from pasch_sessions.scripts import is_command, run_script
 from pasch_sessions.session import Session
+from pasch_sessions.storage import files
 from pasch_sessions.storage.session_file import SessionFile, free_path, new_id, new_meta, now
 
 
@@ -59,12 +60,30 @@ class Demo(NamedTuple):
     suggestions: list[str]
 
 
+def _demo_notes(game: str) -> Path:
+    """In the data folder, for the GM to read and change. A changed copy is left alone."""
+    data = bundled_text(game, f"demo.{language()}.md").encode()
+    path = home() / f"demo-{game}.{language()}.md"
+    try:
+        if path.exists() and path.read_bytes() != data:
+            path = free_path(path)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        files.write_whole(path, data, private=True)
+    except OSError as error:
+        message = _("Cannot write {file}: {cause}.", file=path, cause=files.cause(error))
+        raise Refused(message) from None
+    return path
+
+
 def demo(game: str) -> Demo:
     """A fresh copy of a game's example evening.
 
     Its script is table commands. `# title:` names it, and each `# try:` is a line to suggest.
+    `{notes}` is a copy of the Markdown beside it.
     """
     script = bundled_text(game, f"demo.{language()}.txt")
+    if "{notes}" in script:
+        script = script.replace("{notes}", str(_demo_notes(game)))
     lines = script.splitlines()
 
     def marked(mark: str) -> list[str]:
