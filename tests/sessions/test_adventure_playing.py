@@ -4,7 +4,9 @@ import pytest
 
 from pasch_sessions import Session, campaign
 from pasch_sessions.export import exported
+from tests import evenings
 from tests.adventures import FOLDER, load
+from tests.sessions.test_properties import all_that_players_see
 from tests.support import GM
 
 TOWER = (FOLDER / "tower.md").read_text()
@@ -132,3 +134,14 @@ def test_opening_a_session_encodes_no_adventure_again(gm, monkeypatch):
     load(gm, TOWER + "\n© «Ça» §3 \ufffd C:\\notes\\new \\bigskip\n")
     monkeypatch.setattr("pasch_sessions.storage.format.encode", None)
     assert Session.open(gm.path).table == gm.session.table
+
+
+def test_the_players_get_no_word_but_what_was_read_found_or_revealed():
+    gm = GM("fudge", f"adventure {evenings.FOLDER / 'secrets.md'}", "scene yard", "read", "read")
+    gm("clue well", "reveal jost", "scene pond", "read", "reveal flood", "table omens")
+    following = campaign.next_evening(gm.session.file, gm.path.with_name("next.json"))
+    following.save()
+    seen = "".join(all_that_players_see(gm.path) + all_that_players_see(following.path))
+    assert evenings.SECRET not in seen
+    for words in ("Someone coughs.", "It rains.", "is black", "The well is dry", "Jost", "Flood"):
+        assert words in seen

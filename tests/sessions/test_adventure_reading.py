@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
 from pasch_rules.features.scenes.state import Adventure
-from pasch_rules.games import load_game
+from pasch_rules.games import game_ids, load_game
 from pasch_sessions import Session
 from pasch_sessions.adventures.loading import read_text
 from tests.adventures import FOLDER, load, playing
-from tests.support import GAMES, GM
+from tests.support import GM
 
 
 def scenes(gm):
@@ -116,13 +116,30 @@ def test_the_gm_sees_comments_and_hears_of_one_that_never_ends(gm):
     assert result["warnings"][0].startswith("Line 4: This comment is never closed")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", game_ids())
 def test_foes_are_written_as_the_game_writes_them(game):
     gm = GM.with_samples(game)
     load(gm, gm.session.game.with_samples("# Gate\n## Opponents\n- 2x Guard: {sheet}\n- Wolf\n"))
     gm("scene gate")
     assert gm["Guard 2"]["traits"] == gm["Wolf 2"]["traits"] == gm["Leila"]["traits"]
     assert gm["Guard 1"]["hidden"]
+
+
+@pytest.mark.parametrize(
+    ("game", "stat_line", "comes"),
+    [
+        ("fudge", "AC 7, HD 1", False),
+        ("bnb", "STR 50, DEX 60", False),
+        ("fudge", "Str +2, Dex +1, HP +3", True),
+        ("d20", "AC 15, HP 7", True),
+        ("open", "AC 15, HP 7", True),
+    ],
+)
+def test_a_stat_line_is_a_foe_only_where_it_fits_the_game(game, stat_line, comes):
+    gm = GM(game)
+    result = load(gm, f"# Gate\n## Opponents\n- Goblin: {stat_line}\n")
+    gm("scene gate")
+    assert (gm.names, "warnings" in result) == ((["Goblin"], False) if comes else ([], True))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

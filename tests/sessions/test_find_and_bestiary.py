@@ -2,11 +2,12 @@ import json
 
 import pytest
 
+from pasch_rules.games import game_ids
 from pasch_rules.prompt.completion import complete
 from pasch_sessions import Session, campaign
 from pasch_sessions.search import campaign as search
 from tests.adventures import load, playing
-from tests.support import GAMES, GM, LEILA, pasch
+from tests.support import GM, LEILA, pasch
 
 
 def go_on(gm, name):
@@ -63,7 +64,7 @@ def test_evenings_that_are_left_out_are_named(evenings, monkeypatch):
     assert evenings("find müller")["not_searched"] == ["evening"]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", game_ids())
 def test_a_kept_foe_comes_back_whole_in_another_session(game, home):
     gm = GM(game)
     gm(gm.session.game.with_samples("foe 2x Wolf: {sheet}"), "add wolf 2 note: howls, twice")

@@ -30,6 +30,12 @@ def test_the_scene_has_the_opponents_place_while_nobody_is_on_stage(gm):
     assert "Opponents" in titles(desk.press("ctrl+r", "right"))
 
 
+def test_a_new_scene_comes_to_the_front_after_a_fight(gm):
+    desk = Desk.at(gm.session).type("foe Wolf: Bite +1\ncontest\n")
+    assert "Opponents" in titles(desk)
+    assert "The Belfry" in titles(desk.type("end\nscene belfry\n"))
+
+
 def test_a_wide_terminal_shows_both(gm):
     assert all(name in titles(Desk.at(gm.session, size=(120, 30))) for name in ("Opp", "The Gate"))
 
@@ -100,7 +106,9 @@ def test_the_players_see_open_clocks_found_clues_and_known_names(gm):
     desk = Desk(lambda stack: WatchScreen(stack, session_file))
     assert desk.lines[1] == " Alarm ■□□□ 1/4"
     assert "■ The bell rope" in desk.text and "- Sexton Abel" in desk.text
-    assert not any(word in desk.text for word in ("brandy", "wind", "Belfry", "Nightfall", "Crow"))
+    seen = desk.text + desk.press("ctrl+o", "right", "r", "t").text
+    assert "People and clues" in desk.lines[2]
+    assert not any(word in seen for word in ("brandy", "wind", "Belfry", "Nightfall", "Crow"))
 
 
 @pytest.mark.parametrize("size", [(1, 1), (30, 8), (60, 15), (80, 24), (200, 60)])

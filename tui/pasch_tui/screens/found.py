@@ -17,13 +17,13 @@ from pasch_tui.widgets.board import Board
 from pasch_tui.widgets.pager import PageScreen
 from pasch_tui.widgets.stack import Screen, ScreenStack
 
-# So many characters of a long text stay in front of the word that was found.
-_LEAD = 15
+# At most so many characters stay in front of the word that was found.
+_LEAD = 35
 
 
 def _excerpt(text: str, words: str) -> str:
     at = text.casefold().find(words.strip('"').partition(" ")[0].casefold())
-    return "…" + text[at - _LEAD :] if at > 2 * _LEAD else text
+    return "…" + text[at - _LEAD :].split(" ", 1)[-1] if at > _LEAD else text
 
 
 class FoundScreen(Picker):

@@ -20,6 +20,7 @@ from pasch_tui.draw.lines import Frame, Line, at_most, indented, wrapped
 from pasch_tui.draw.scene import strip
 from pasch_tui.error_log import reported
 from pasch_tui.screens.roster import RosterScreen
+from pasch_tui.screens.scene import pane_actions, pane_keys
 from pasch_tui.widgets.board import Board, View
 from pasch_tui.widgets.stack import Actions, Screen, ScreenStack
 
@@ -73,6 +74,7 @@ class WatchScreen(Screen):
             "page_down": lambda: self._scroll(-self._page),
             "last": lambda: self._scroll(-self.back),
             "roster": lambda: stack.open(RosterScreen(stack, board, lambda: len(board.file.log))),
+            **pane_actions(stack, board, None),
             "back": stack.close,
         }
 
@@ -159,7 +161,9 @@ class WatchScreen(Screen):
         board = self.board
         story = board.log_view.story()
         state = (_("waiting for the GM"), "warn") if self.lost else ("", "")
-        view = View(len(board.file.log), story[-1] if story else 0, own, state)
+        view = View(
+            len(board.file.log), story[-1] if story else 0, own, state, pane_keys(self.stack)
+        )
         if width < _NARROW:
             return [*self._narrow(view, width, height - len(foot)), *foot]
         return board.lines(view, width, height, foot, self._log)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 
 from textual import events
@@ -24,12 +25,13 @@ class PaschApp(App[None], inherit_bindings=False):
         self._is_draw_due = False
 
     def on_mount(self) -> None:
-        loop = asyncio.get_running_loop()
+        # A thread that wakes the loop does not know the language.
+        loop, context = asyncio.get_running_loop(), copy_context()
 
         def wake(call: Callable[[], None]) -> None:
             # The loop is closed if the GM has left meanwhile.
             with suppress(RuntimeError):
-                loop.call_soon_threadsafe(call)
+                loop.call_soon_threadsafe(call, context=context)
 
         self.stack.odds.on_answer = self.output.terminal.on_signal = partial(wake, self._draw_soon)
         self.stack.jobs.on_done = partial(wake, self._tick_screens)

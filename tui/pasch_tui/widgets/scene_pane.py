@@ -40,7 +40,7 @@ class ScenePane:
         self.in_front = False
         self.top = 0
         self._scene: str | None = None
-        self._stage: object = None
+        self._stage: tuple[list[int], bool] | None = None
         self._drawn: tuple[object, list[Line]] = (None, [])
 
     def follow(self, table: Table, foes: Sequence[Card]) -> None:
@@ -48,13 +48,14 @@ class ScenePane:
         scene = Progress.of(table).scene
         fighting = [card.id for card in foes if card.active or card.asked]
         on_stage = [card.id for card in foes if not card.off_stage]
-        if (on_stage, bool(fighting)) != self._stage:
+        stage = (on_stage, bool(fighting))
+        if self._stage and scene and scene != self._scene:
+            self.in_front = not fighting and set(on_stage) <= set(self._stage[0])
+        elif stage != self._stage:
             self.in_front = not (on_stage or fighting)
-        elif scene != self._scene and scene:
-            self.in_front = not fighting
         if scene != self._scene:
             self.top = 0
-        self._scene, self._stage = scene, (on_stage, bool(fighting))
+        self._scene, self._stage = scene, stage
 
     def switch(self) -> None:
         self.in_front = not self.in_front
