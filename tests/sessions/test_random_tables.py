@@ -106,3 +106,10 @@ def test_a_roll_is_the_gms_until_it_is_shared():
 def test_a_table_shifts_no_public_dice():
     with_table, without = playing("tower.md", "table weather"), playing("tower.md")
     assert with_table("roll 9d100")["roll"] == without("roll 9d100")["roll"]
+
+
+def test_bullets_are_a_table_if_there_is_one_for_each_face():
+    gm = GM()
+    result = load(gm, "# Smells (d3)\n- tar\n- fish\n- smoke\n# 1d6 goblins\n- hide\n- flee\n")
+    assert gm.table["adventure"]["tables"] == ["Smells"] and "warnings" not in result
+    assert gm("table smells = 2")["roll"]["text"] == "fish"

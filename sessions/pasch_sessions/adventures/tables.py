@@ -165,7 +165,21 @@ def _list_row(line: Line) -> _Row | None:
     if line.marker[:1].isdigit():
         return _Row(line.number, line.marker[:-1], [text])
     numbered = _NUMBERED.fullmatch(text)
-    return _Row(line.number, numbered[1], [numbered[2]]) if numbered else None
+    if numbered:
+        return _Row(line.number, numbered[1], [numbered[2]])
+    return _Row(line.number, "", [text]) if line.kind == "item" else None
+
+
+def _is_a_table(rows: Sequence[_Row], dice: str) -> bool:
+    """A list without numbers is one if it has an item for each face."""
+    if len(rows) < 2:
+        return False
+    return bool(rows[0].numbers) or ranges.totals(dice) == range(1, len(rows) + 1)
+
+
+def _is_next(rows: Sequence[_Row], row: _Row) -> bool:
+    """Bullets below a numbered list are no part of it."""
+    return not rows or bool(row.numbers) == bool(rows[0].numbers)
 
 
 def _lists(lines: Sequence[Line], dice: str) -> Iterator[_Written]:
@@ -178,12 +192,12 @@ def _lists(lines: Sequence[Line], dice: str) -> Iterator[_Written]:
             if rows and line.indent > lines[start].indent + 1 and line.kind in ("item", "text"):
                 text = f"{rows[-1].cells[0]} {plain(line.source, links=True)}"
                 rows[-1] = rows[-1]._replace(cells=[text])
-            elif row := _list_row(line):
+            elif (row := _list_row(line)) and _is_next(rows, row):
                 rows.append(row)
             else:
                 break
             at += 1
-        if len(rows) > 1:
+        if _is_a_table(rows, die_named(caption) or dice):
             yield _Written(
                 lines[start:at], caption, die_named(caption) or dice, [""], _counted(rows)
             )
