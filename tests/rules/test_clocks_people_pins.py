@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 
 from pasch_rules.prompt.completion import complete
 from pasch_sessions import Session, campaign
+from pasch_sessions.export import exported
 from tests.support import Desk
 
 
@@ -99,3 +101,9 @@ def test_all_of_it_carries_over(gm):
     assert all(table[key] == gm.table[key] for key in ("clocks", "people", "pinned"))
     last = following.execute("last").result
     assert (last["clocks"], last["pinned"]) == (["Alarm: □□□□ 0/4"], ["brandy"])
+
+
+def test_the_recap_tells_of_a_clocks_start_and_end_alone(gm):
+    gm("chapter One", "clock Alarm: 3", "clock alarm", "clock alarm +2")
+    recap = exported(gm.session.file, "md", players=True).decode()
+    assert re.findall(r"The clock Alarm is (\w+)", recap) == ["running", "full"]

@@ -36,7 +36,9 @@ class ClockSet(Event, frozen=True, tag="clock"):
         """The story needs to know when a clock shows up and when it is full, not each step."""
         before = clocks_of(context.before).get(self.name)
         is_new = before is None or (before.hidden and not self.clock.hidden)
-        return [row.sentence() for row in self.tell(context)] if is_new or self.clock.full else []
+        if self.clock.full:
+            return [_("The clock {name} is full", name=self.name)]
+        return [_("The clock {name} is running", name=self.name)] if is_new else []
 
     def rebased(self, was: EventContext, mended: Table) -> Self | None:
         old, new = clocks_of(was.before).get(self.name), self.clock
