@@ -139,6 +139,7 @@ def test_what_the_last_evening_handed_over_stays():
         ("fudge", "roll 8d100", "roll 8d100+3 Weather"),
         ("fudge", "secret roll 8d100", "roll 8d100"),
         ("fudge", "check leila 3", "check hans 2"),
+        ("d20", "check leila 10", "check hans 15"),
         ("bnb", "check leila climbing", "check hans climbing"),
         ("wotg", "check leila melee 20", "check hans melee 30"),
     ],
@@ -241,6 +242,14 @@ def test_sharing_moves_the_players_last_roll_and_earns_nothing():
     assert "to spare" in gm.refused("fact a rope")
     gm("unshare 5", "unshare 4")
     assert gm.session.show(players=True)["last_roll"] is None and story(gm) == []
+
+
+def test_a_tables_result_can_be_reworded_and_shared(tmp_path):
+    (tmp_path / "a.md").write_text("# Weather\n\n| d2 | Sky |\n|-|-|\n| 1 | Rain |\n| 2 | Sun |\n")
+    gm = table_with(f"adventure {tmp_path / 'a.md'}", "table weather = 1")
+    gm("edit 5: Drizzle", "share 5")
+    assert gm.session.show(players=True)["last_roll"]["text"] == "Drizzle"
+    assert "Drizzle" in story(gm)[0] and "Rain" not in story(gm)[0]
 
 
 def test_sharing_gives_away_no_hidden_foe():

@@ -20,7 +20,7 @@ from tests.support import GAMES, GM
 MENDS = ("edit", "share", "unshare", "strike", "amend")
 # A later line names someone as they were called then, so it cannot be typed again without these.
 NAMING = ("rename",)
-each_evening = pytest.mark.parametrize(("game", "seed"), [(g, s) for g in GAMES for s in range(2)])
+each_evening = pytest.mark.parametrize(("game", "seed"), [(g, s) for g in GAMES for s in (0, 1)])
 
 
 class Evening:

@@ -1,9 +1,12 @@
+import asyncio
+
 import pytest
 
 from pasch_sessions import mending
 from pasch_sessions.storage.session_file import SessionFile
 from pasch_tui.screens.watch import WatchScreen
 from tests.support import GM, Desk
+from tests.tui.test_served_properties import Served
 
 
 @pytest.fixture
@@ -60,3 +63,17 @@ def test_an_open_watch_forgets_what_is_mended(evening):
     watch.stack.tick()
     assert "rains" in watch.text and "charges -1" in watch.text
     assert not any(trace in watch.text for trace in ("rians", "charges +3", "edited", "Entry"))
+
+
+def test_an_open_seat_forgets_what_is_mended(evening):
+    async def states():
+        served = Served(evening.path)
+        before = await served.news()
+        evening("edit 7: It rains.")
+        after = await served.news()
+        served.feed.close()
+        await asyncio.gather(*served.streams)
+        return b"".join(before), b"".join(after)
+
+    before, after = asyncio.run(states())
+    assert b"rians" in before and b"rains" in after and b"rians" not in after

@@ -1,10 +1,11 @@
 """What a game file says, with its formulas read and its names checked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pasch_rules.core.character import MAIN_TRACK
 from pasch_rules.dice.formulas.formula import Formula
+from pasch_rules.frozen import Frozen
 from pasch_rules.gamefiles.sheet import FileSheet
 from pasch_rules.language import Bilingual
 from pasch_rules.parsing.names import Option
@@ -17,7 +18,7 @@ def uses(formula: Formula | None, name: str) -> bool:
     return formula is not None and name in map(str.casefold, formula.names)
 
 
-class TrackRule(NamedTuple):
+class TrackRule(Frozen, frozen=True):
     name: Bilingual
     is_first: bool
     boxes: Formula
@@ -31,20 +32,20 @@ class TrackRule(NamedTuple):
         return MAIN_TRACK if self.is_first else str(self.name)
 
 
-class CounterRule(NamedTuple):
+class CounterRule(Frozen, frozen=True):
     name: Bilingual
     start: Formula
     most: Formula | None
     chapter: Formula
 
 
-class OutcomeRule(NamedTuple):
+class OutcomeRule(Frozen, frozen=True):
     name: Bilingual
     when: Formula | None
     success: bool | Literal["partly"]
 
 
-class Before(NamedTuple):
+class Before(Frozen, frozen=True):
     name: Bilingual
     dice: Formula | None
     zero: Formula | None
@@ -52,7 +53,7 @@ class Before(NamedTuple):
     cost: Costs
 
 
-class After(NamedTuple):
+class After(Frozen, frozen=True):
     name: Bilingual
     add: Formula | None
     reroll: Formula | Literal["all"] | None
@@ -60,7 +61,7 @@ class After(NamedTuple):
     cost: Costs
 
 
-class RollRule(NamedTuple):
+class RollRule(Frozen, frozen=True):
     name: Bilingual
     dice: Formula
     zero: Formula | None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pasch_rules.core.character import Character
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Answer, Element, Heading, Json, Pair
+from pasch_rules.frozen import replace
 from pasch_rules.gamefiles.description import RollRule
 from pasch_rules.gamefiles.game import FileGame
 from pasch_rules.gamefiles.rolls.attempts import Attempt
@@ -22,12 +23,12 @@ def _attempts(game: FileGame, roll: RollRule) -> Iterator[Attempt]:
     """Each rank of the sample, and its first trait with each option."""
     first = sample_attempt(game.description, roll)
     if roll.uses("difficulty"):
-        first = first._replace(difficulty=usual_difficulty(game.description, roll))
+        first = replace(first, difficulty=usual_difficulty(game.description, roll))
     traits = game.sheet.rolled(first.who) if roll.uses("rank") else ()
     by_rank = {trait.rank: trait for trait in reversed(traits)}
     ranks = sorted(by_rank, reverse=True)[:_MOST_RANKS]
-    yield from [first._replace(trait=by_rank[rank].id, rank=rank) for rank in ranks] or [first]
-    yield from (first._replace(options=[option]) for option in roll.before.values())
+    yield from [replace(first, trait=by_rank[rank].id, rank=rank) for rank in ranks] or [first]
+    yield from (replace(first, options=[option]) for option in roll.before.values())
 
 
 def _roll(game: FileGame, roll: RollRule) -> tuple[list[Element], list[Json]]:

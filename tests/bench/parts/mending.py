@@ -43,7 +43,7 @@ def run():
         path, kind = _with_tenth(line), line.split()[0]
         with opened(copy(path)) as probe:
             probe.idle(1)
-            plain = median(_enter(probe, f"roll 4dF t{n}x", f"t{n}x") for n in range(9))
+            plain = median(_enter(probe, f"roll 4dF again{n}", f"again{n}") for n in range(9))
             for how, typed_first in (("typed", True), ("in one burst", False)):
                 took = _striking(probe, typed_first)
                 what = f"strike a {kind}, {how}: {took:.1f} / {plain:.1f} ms"

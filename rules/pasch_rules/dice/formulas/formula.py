@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
 from pasch_rules.dice.formulas.grammar import FormulaGrammar, Scope
 from pasch_rules.dice.formulas.tokens import formula_tokens
 from pasch_rules.dice.tokens import Token
 from pasch_rules.dice.tree import Term, Tree, terms, value
+from pasch_rules.frozen import Frozen
 from pasch_rules.language import _
 from pasch_rules.refusal import Refused
 
@@ -15,7 +15,7 @@ from pasch_rules.refusal import Refused
 UNKNOWN = Term(1, 1)
 
 
-class Formula(NamedTuple):
+class Formula(Frozen, frozen=True):
     text: str
     tokens: tuple[Token, ...]
     names: tuple[str, ...]

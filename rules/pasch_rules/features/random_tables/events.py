@@ -98,3 +98,9 @@ class TableRolled(Roll, frozen=True, tag="table"):
         for throw in (self.throw, *self.further):
             for term in terms(throw.tree):
                 yield Tally(None, die=faces_of(term.sides), faces=term.faces)
+
+    def wording(self) -> str:
+        return self.text
+
+    def reworded(self, context: EventContext, text: str) -> Self:
+        return replace(self, text=text)

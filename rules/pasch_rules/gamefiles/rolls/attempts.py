@@ -1,12 +1,12 @@
 """One character's roll before any die is thrown: its dice, and what each total would mean."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from pasch_rules.core.character import Character
 from pasch_rules.dice.bounds import must_be_within_limits
 from pasch_rules.dice.formulas.formula import UNKNOWN, Formula, counted_faces, settled
 from pasch_rules.dice.tree import Dice, Tree, terms, value
+from pasch_rules.frozen import Frozen
 from pasch_rules.gamefiles.description import Before, Description, OutcomeRule, RollRule, uses
 from pasch_rules.gamefiles.values import scope_of
 from pasch_rules.language import _
@@ -14,7 +14,7 @@ from pasch_rules.refusal import Refused
 from pasch_rules.text import listing
 
 
-class Ladder(NamedTuple):
+class Ladder(Frozen, frozen=True):
     """The conditions of a roll's outcomes, in order, up to one that lacks its difficulty."""
 
     conditions: tuple[Tree, ...]
@@ -28,7 +28,7 @@ class Ladder(NamedTuple):
         return next(holding, None)
 
 
-class Attempt(NamedTuple):
+class Attempt(Frozen, frozen=True):
     description: Description
     roll: RollRule
     who: Character

@@ -7,6 +7,7 @@ from pasch_rules.core.character import Character
 from pasch_rules.dice.bounds import bounds
 from pasch_rules.dice.formulas.formula import Formula
 from pasch_rules.display.elements import Element, Pair
+from pasch_rules.frozen import replace
 from pasch_rules.gamefiles.description import After, Before, Costs, Description, RollRule, uses
 from pasch_rules.gamefiles.rolls.attempts import Attempt
 from pasch_rules.language import Bilingual, _
@@ -25,7 +26,7 @@ def usual_difficulty(description: Description, roll: RollRule) -> int:
     """One to show: the file's own, or else halfway up what the sample's first trait can roll."""
     if roll.difficulty is not None:
         return roll.difficulty
-    attempt = sample_attempt(description, roll)._replace(difficulty=2)
+    attempt = replace(sample_attempt(description, roll), difficulty=2)
     if uses(roll.dice, "difficulty"):
         return 2
     with suppress(Refused):

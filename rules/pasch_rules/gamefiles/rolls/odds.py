@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
 from pasch_rules.dice.chart import estimated, exactness, roll_odds
 from pasch_rules.dice.formulas.formula import counted_faces, settled
@@ -11,13 +10,14 @@ from pasch_rules.dice.formulas.odds import Results, results_of
 from pasch_rules.dice.odds import Spread, fraction, uncertain
 from pasch_rules.dice.tree import Dice
 from pasch_rules.display.elements import Answer, Bar, Json
+from pasch_rules.frozen import Frozen
 from pasch_rules.gamefiles.description import RollRule
 from pasch_rules.gamefiles.rolls.attempts import Attempt, Ladder
 from pasch_rules.language import _
 from pasch_rules.text import dotted, percent
 
 
-class Rungs(NamedTuple):
+class Rungs(Frozen, frozen=True):
     """The ways to each place among a roll's outcomes. With `samples`, they were rolled."""
 
     ways: Mapping[int | None, int]

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, islice, product
 from math import comb, factorial, prod
 from random import Random
-from typing import NamedTuple
 
 from pasch_rules.dice.bounds import must_be_few
 from pasch_rules.dice.formulas.formula import Formula, settled
 from pasch_rules.dice.formulas.odds import Results, face_counts, results_of, standing
 from pasch_rules.dice.rolling import Draw, by_chance, rolled
 from pasch_rules.dice.tree import Chain, Dice, Operator, Term, Tree, faces_of, terms, value
-from pasch_rules.frozen import replace
+from pasch_rules.frozen import Frozen, replace
 from pasch_rules.gamefiles.description import After
 from pasch_rules.gamefiles.rolls.attempts import Attempt
 from pasch_rules.gamefiles.rolls.results import Result
@@ -23,7 +22,7 @@ from pasch_rules.refusal import Refused
 _SAMPLED_DICE = 40_000
 
 
-class Revision(NamedTuple):
+class Revision(Frozen, frozen=True):
     """`dice` are thrown. They replace the whole roll, or those at `places`, or else are added."""
 
     result: Result
