@@ -110,7 +110,7 @@ def test_refusals_name_the_cause(gm):
 
 
 def test_a_check_can_draw_a_river_that_does_not_help(gm):
-    gm("check mei might 9 = 119", "store 1", "done", "check mei might 9 = 952")
+    gm("check mei melee 9 = 1193", "store 1", "done", "check mei melee 9 = 9532")
     assert (gm.table["pending"], gm["Mei"]["river"]) == ("roll", [1])
     gm("draw")
     assert gm["Mei"]["river"] == []

@@ -76,9 +76,8 @@ def test_a_damaged_file_of_format_1_is_repaired(game, start):
     path = released(game)
     characters = Session.open(path).show()["characters"]
     path.write_bytes(path.read_bytes()[start:-3])
-    assert (
-        Session.open(repair(path, game=game).session_file.path).show()["characters"] == characters
-    )
+    rescued = repair(path, game=load_game(game)).session_file.path
+    assert Session.open(rescued).show()["characters"] == characters
 
 
 def test_the_carry_of_format_1_keeps_rivers_and_story_hooks():

@@ -352,3 +352,10 @@ def test_bytes_of_no_known_encoding_are_not_guessed_at():
     assert decoded("Öz – „a“".encode("cp1252"), "a") == "Öz – „a“"
     with pytest.raises(Refused, match="no text"):
         decoded("Jürgen: Kämpfen +2".encode("cp850"), "a")
+
+
+def test_what_a_game_reads_in_a_names_brackets_is_no_trait():
+    gm = imported("## Opponents\n- Bö (Sturm 4)\n- Guard (Sword 2)\n", "bnb")
+    assert cast(gm) == "!Bö:  / !Guard: Sword 2"
+    typed = GM("bnb", "foe Bö (Sturm 4)")
+    assert gm["Bö"] == typed["Bö"]

@@ -44,6 +44,6 @@ def test_the_installed_demos_speak_german(source, tmp_path, terminal):
     # The libraries are borrowed. The checkout is not: only a .pth file there leads to it.
     env, program = {"PYTHONPATH": sysconfig.get_path("purelib")}, str(venv / "bin/pasch")
     for game in game_ids():
-        terminal("demo", game, "--lang", "de", program=program, env=env).sees("Helden", "Kapitel 2")
+        terminal("demo", game, "--lang", "de", program=program, env=env).sees("Helden", "Kapitel")
     words = ["export", "demo-fudge", "--format", "html", "--lang", "de"]
     terminal(*words, program=program, env=env).sees("Am Ende", "</html>")

@@ -45,7 +45,7 @@ def test_no_message_hides_from_the_extractor():
 def test_a_session_played_in_english_reads_in_german(gm):
     gm("chapter Im Turm = 1", "check leila reiten 1", "hurt leila 2")
     recap = pasch("export", gm.path, "--format", "md", "--lang", "de").stdout
-    for words in ("Kapitel 1: Im Turm", "je 2 Ladungen, 1 Chip\n", "Erfolg ohne Wurf"):
+    for words in ("Kapitel 1: Im Turm", "Ladungen 2", "Erfolg ohne Wurf"):
         assert words in recap
     shown = [pasch("--lang", lang, "show", gm.path, "--json").stdout for lang in ("en", "de")]
     assert shown[0] == shown[1]

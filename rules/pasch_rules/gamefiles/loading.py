@@ -74,7 +74,7 @@ def _taken_names(game: FileGame) -> Iterator[tuple[str, str]]:
                 "{name} is a name of the command {command}. Choose another, such as {other}.",
                 name=cited(own[clash]),
                 command=words[clash],
-                other=f"{own[clash]}-2",
+                other=own[clash] + "-2",
             )
             yield key if own[clash] == name else f"german.{name}", message
         words |= dict.fromkeys(own, name)

@@ -111,9 +111,17 @@ def is_trait_label(reader: TraitReader, label: str, rest: str) -> bool:
     return "," in label and reader.has_a_trait(label)
 
 
+def _ends_in_a_field(reader: TraitReader, text: str) -> bool:
+    """`Gale (storm 4)` has a tag, and no trait called storm."""
+    try:
+        return "," not in text and bool(reader.sheet.read_name(text)[1])
+    except Refused:
+        return False
+
+
 def name_and_sheet(reader: TraitReader, line: Line) -> tuple[str, str] | None:
     """`Orla: …`, and without the colon `**Orla** …`, `Orla – …` or `Orla (…)`."""
-    if re.search(r"\([x×] ?[0-9]+\)$", line.text):
+    if re.search(r"\([x×] ?[0-9]+\)$", line.text) or _ends_in_a_field(reader, line.text):
         return labelled(line.text)
     splits = [re.split(" [-–—] ", line.text, maxsplit=1), list(bracketed(line.text) or ())]
     if line.bold and line.text.startswith(f"{line.bold} "):

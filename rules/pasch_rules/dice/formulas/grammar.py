@@ -131,7 +131,8 @@ class FormulaGrammar(Grammar):
             return self._called(token.text)
         if glued := re.fullmatch(r"(?i)(\D+)(d[0-9]+.*)", token.text):
             said = _("{text} is no name.", text=cited(token.text))
-            raise Refused(f"{said} " + _("Did you mean {names}?", names=f"({glued[1]}){glued[2]}"))
+            meant = f"({glued[1]}){glued[2]}"
+            raise Refused(said + " " + _("Did you mean {names}?", names=meant))
         return self.scope(token.text)
 
     def _within_brackets(self, several: bool) -> list[Tree]:
@@ -232,11 +233,12 @@ class FormulaGrammar(Grammar):
         if is_one_die or not leads:
             return term
         dice, asked = self.written(start, self.at), sign.text + self.written(self.at + 1)[:20]
+        counting, testing = f"{dice}cs{asked}", f"({dice}){asked}"
         raise Refused(
             _(
                 "{text} is unclear: {counting} counts dice, {testing} tests the total.",
                 text=cited(dice + asked),
-                counting=f"{dice}cs{asked}",
-                testing=f"({dice}){asked}",
+                counting=counting,
+                testing=testing,
             )
         )

@@ -43,7 +43,8 @@ def described(game: Game, part: Part, old: Table, new: Table) -> str:
         name = (old.characters.get(holder) or new[holder]).name
         if part.field == "counters":
             return _("the {counter} of {name}", counter=game.counter_label(key), name=name)
-        return _(_OF_A_CHARACTER.get(part.field, N_("the sheet of {name}")), name=name)
+        described = _OF_A_CHARACTER.get(part.field)
+        return _(described, name=name) if described else _("the sheet of {name}", name=name)
     if holder is None:
         german = next((rule.german for rule in game.rules if rule.name == key), key)
         return _("the house rule {name}", name=spoken(key, german))

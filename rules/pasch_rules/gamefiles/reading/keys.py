@@ -43,7 +43,8 @@ def _syntax(lines: Sequence[str], error: str) -> tuple[str, str]:
     if re.search("[“”„‘’]", line):
         said += " " + _('Use straight quotes: ".')
     elif bare := re.fullmatch(r"""\s*(\w+)\s*=\s*([^"'\[{]+)""", line):
-        said += " " + _("Did you mean {names}?", names=f'{bare[1]} = "{bare[2].strip()[:60]}"')
+        meant = f'{bare[1]} = "{bare[2].strip()[:60]}"'
+        said += " " + _("Did you mean {names}?", names=meant)
     return _("line {n}", n=place[1]), said
 
 
@@ -79,7 +80,8 @@ def _fitting(value: object, kind: object, key: str, mistakes: Mistakes) -> objec
         return value
     said = _("It takes {what}.", what=either([*wanted, *(f'"{word}"' for word in words)]))
     if isinstance(value, str) and (close := nearest(value, words)):
-        said += " " + _("Did you mean {names}?", names=f'"{close[0]}"')
+        meant = f'"{close[0]}"'
+        said += " " + _("Did you mean {names}?", names=meant)
     mistakes.add(key, said)
     return None
 
