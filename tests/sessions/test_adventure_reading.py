@@ -186,3 +186,10 @@ def test_no_text_is_refused_and_every_scene_has_a_name_of_its_own(text):
     context = CommandContext(game, Table(rules=game.default_rules()), Random(), Random())
     names = [scene.name for scene in read_text(context, text, "notes").adventure.scenes]
     assert names and all(names) and len(set(names)) == len(names)
+
+
+def test_a_dash_in_a_quotation_is_read_too():
+    gm = GM()
+    Path("a.md").write_text("# Gate\n\n> Nobody passes.\n> — The sign\n")
+    gm("adventure a.md", "scene gate")
+    assert gm("read")["log"] == ["Nobody passes. — The sign"]

@@ -109,7 +109,5 @@ class FileTracks(Feature):
 
 
 def no_boxes(track: TrackRule, who: Character) -> str:
-    message = N_(
-        "{name} has no boxes on {track}, which has “{formula}”. Add a trait: add WHO trait: …"
-    )
+    message = N_("{name} has no {track}: its size is “{formula}”. Give that with add WHO trait: …")
     return _(message, name=who.name, track=_(track.name), formula=track.boxes.text)

@@ -36,6 +36,9 @@ def _shown(lines: Iterable[Line]) -> Iterator[Line]:
             text = " ".join(_TEMPLATE.sub("", text).replace("\xad", "").split())
         if line.kind == "comment" or not (text.strip() or "<details" in line.source.lower()):
             continue
+        if line.quote and line.marker in ("–", "—"):
+            # In a quotation, a dash begins speech or names the speaker.
+            line, text = line._replace(kind="text", marker=""), f"{line.marker} {text}"
         # A rule between two pages makes no heading of the sentence above it.
         is_ruled = line.kind == "heading" and line.marker == "-" and is_prose(text)
         yield line._replace(text=text, kind="text" if is_ruled else line.kind)
