@@ -209,3 +209,8 @@ def test_a_game_files_roll_has_its_reason_and_initiative_is_left_out():
     text = exported(campaign.demo("d20").session.file, "txt", True).decode()
     assert "with advantage for the reeds · 21 against 13 – success" in text
     assert "initiative" not in text
+
+
+def test_a_clock_is_told_once_when_it_shows_up():
+    gm = GM("fudge", "chapter", "secret clock Dawn: 4", "reveal dawn", "clock dawn")
+    assert recap(gm).count("The clock Dawn is running") == 1

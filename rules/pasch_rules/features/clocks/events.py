@@ -35,7 +35,7 @@ class ClockSet(Event, frozen=True, tag="clock"):
     def recap(self, context: EventContext) -> Iterable[str]:
         """The story needs to know when a clock shows up and when it is full, not each step."""
         before = clocks_of(context.before).get(self.name)
-        is_new = before is None or (before.hidden and not self.clock.hidden)
+        is_new = not self.clock.hidden and (before is None or before.hidden)
         if self.clock.full:
             return [_("The clock {name} is full", name=self.name)]
         return [_("The clock {name} is running", name=self.name)] if is_new else []
