@@ -1,6 +1,5 @@
 """Several lines, played as one."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,8 +21,6 @@ T = TypeVar("T")
 # What became of a line. None is for a blank line or a comment.
 Outcome = Reply | Exception | None
 
-# str.splitlines would also split at a form feed and U+2028.
-_LINE_END = re.compile(r"\r\n?|\n")
 # Even a full session takes these.
 _NEED_NO_ROOM = {"done", "export", "help", "last", "odds", "show", "stats", "undo"}
 # Waiting lines are played for this long before they are saved and answered.
@@ -39,7 +36,8 @@ def run_script(
     session: Session, text: str, track: Callable[[list[str]], Iterable[str]] = iter
 ) -> list[Reply]:
     """All or nothing, in one write."""
-    lines = _LINE_END.split(text)
+    # str.splitlines would also split at a form feed and U+2028.
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     _must_have_room(session, lines)
 
     def play() -> Iterator[Reply]:

@@ -92,6 +92,7 @@ def test_each_term_and_modifier_counts(line, dice, label):
 @pytest.mark.parametrize(
     "label",
     [
+        "t8x",
         *("2nd try", "2. Versuch", "3 goblins", "room B2", "room D2", "room #3", "rooms 2-4"),
         *("KL IN CH", "half-orc", "(fire)", "keep watch", "exploding barrel", "vs 15", "reroll"),
         *("create an advantage", "no advantage", 'say "1d20 + 3" now', "sword + shield", "dfor"),

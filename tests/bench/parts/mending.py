@@ -47,7 +47,8 @@ def run():
             for how, typed_first in (("typed", True), ("in one burst", False)):
                 took = _striking(probe, typed_first)
                 what = f"strike a {kind}, {how}: {took:.1f} / {plain:.1f} ms"
-                report(what, took / plain, "x", 3)
+                # The ordinary Enter is typed first too, so only that has a goal.
+                report(what, took / plain, "x", 3 if typed_first else None)
         whole = timed(lambda path=path: Session.open(path))
         Session.open(path).execute("strike 10")
         mended = timed(lambda path=path: Session.open(path))

@@ -15,7 +15,7 @@ def run():
         took = timed(lambda flags=flags: shell("export", path, "--format", *flags), 3)
         report(f"pasch export {' '.join(flags)}, 5000 entries", took, "ms", 2000)
 
-    folder = Path("campaign")
+    folder = Path("long-campaign")
     folder.mkdir()
     first = last = SessionFile.open(Path(shutil.copy(evening(500).path, folder / "1.json")))
     for number in range(2, 201):

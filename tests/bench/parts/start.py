@@ -27,7 +27,7 @@ def _first_answer(path):
 
 def run():
     paths, bare, times = {size: evening(size).path for size in SIZES}, [], {}
-    for _turn in range(7):
+    for _turn in range(21):
         bare.append(_first_frame(None))
         for size, path in paths.items():
             times.setdefault(("first frame", size), []).append(_first_frame(path))

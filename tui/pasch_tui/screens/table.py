@@ -29,10 +29,6 @@ from pasch_sessions.staleness import Seen, answered_since
 from pasch_tui.draw.boxes import MARGIN, Panel
 from pasch_tui.draw.lines import Frame, Line, indented
 from pasch_tui.screens import menus
-from pasch_tui.screens.found import FoundScreen
-from pasch_tui.screens.log import LogScreen
-from pasch_tui.screens.replay import ReplayScreen
-from pasch_tui.screens.roster import RosterScreen
 from pasch_tui.screens.scene import pane_actions, pane_keys
 from pasch_tui.widgets.advice import Advice
 from pasch_tui.widgets.board import Board, View
@@ -47,6 +43,8 @@ if TYPE_CHECKING:
 
 
 class TableScreen(Screen):
+    """It imports the other screens as it opens them, since the first frame needs none."""
+
     shown = ("help", "complete", "log", "roster", "undo", "palette", "quit")
 
     def __init__(
@@ -91,10 +89,10 @@ class TableScreen(Screen):
             self.stack.say(" ".join([reply.message, *reply.warnings]).strip(), "note")
         # A search may end while the GM is typing on, and then stays a page.
         if reply.found and reply.found.hits and not self.prompt.text:
-            self.pager, ways = (
-                None,
-                (self._offered, self.prompt.set, partial(open_table, self.stack)),
-            )
+            from pasch_tui.screens.found import FoundScreen
+
+            self.pager = None
+            ways = (self._offered, self.prompt.set, partial(open_table, self.stack))
             self.stack.open(FoundScreen(self.stack, self.board, reply.found, *ways))
         if reply.request:
             self._carry_out(reply.request)
@@ -118,6 +116,8 @@ class TableScreen(Screen):
             case Slow():
                 self.pager = SlowPager(self.stack.odds, request)
             case Replay():
+                from pasch_tui.screens.replay import ReplayScreen
+
                 fork = partial(open_table, self.stack)
                 self.stack.open(ReplayScreen(self.stack, self.board, fork))
             case Theme():
@@ -191,17 +191,25 @@ class TableScreen(Screen):
         page = menus.help_page(self.advice, self.prompt.text, self.key_help())
         self.pager = None if self.pager and self.pager.page == page.page else page
 
+    def _open_log(self) -> None:
+        from pasch_tui.screens.log import LogScreen
+
+        fork = partial(open_table, self.stack)
+        self.stack.open(LogScreen(self.stack, self.board, self.prompt.set, fork))
+
+    def _open_roster(self) -> None:
+        from pasch_tui.screens.roster import RosterScreen
+
+        board = self.board
+        self.stack.open(RosterScreen(self.stack, board, lambda: len(board.file.log), self.play))
+
     def actions(self) -> Actions:
         stack, board, to_prompt = self.stack, self.board, self.prompt.set
         return {
             "help": self._help,
             "complete": self._complete,
-            "log": lambda: stack.open(
-                LogScreen(stack, board, to_prompt, partial(open_table, stack))
-            ),
-            "roster": lambda: stack.open(
-                RosterScreen(stack, board, lambda: len(board.file.log), self.play)
-            ),
+            "log": self._open_log,
+            "roster": self._open_roster,
             **pane_actions(stack, board, self._offered),
             "undo": lambda: self.play(spoken("undo", "rückgängig")),
             "redo": lambda: self.play(spoken("redo", "wiederholen")),

@@ -10,7 +10,7 @@ from pasch_sessions import games, library
 from pasch_sessions.storage.session_file import SessionFile, new_meta
 
 
-def book_for(session: str, game: str | None, earlier: str | None) -> SessionFile:
+def session_file_for(session: str, game: str | None, earlier: str | None) -> SessionFile:
     """A new session has no file until it is first written."""
     path = library.locate(session)
     if earlier is not None:

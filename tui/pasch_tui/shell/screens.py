@@ -14,7 +14,7 @@ from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions import library
 from pasch_tui.shell import options
-from pasch_tui.shell.opening import book_for
+from pasch_tui.shell.opening import session_file_for
 from pasch_tui.terminal import environment
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def play(session: str, game: str | None, earlier: str | None) -> None:
         from pasch_sessions.session import Session
         from pasch_tui.screens.table import TableScreen
 
-        session_file = book_for(session, game, earlier)
+        session_file = session_file_for(session, game, earlier)
         session_file.save()
         screen = TableScreen(stack, Session(session_file))
         if session_file.notices:

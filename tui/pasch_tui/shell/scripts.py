@@ -17,7 +17,7 @@ from pasch_sessions.scripts import run_script, run_waiting
 from pasch_sessions.session import Session
 from pasch_sessions.storage import files
 from pasch_tui.shell import options
-from pasch_tui.shell.opening import book_for
+from pasch_tui.shell.opening import session_file_for
 from pasch_tui.shell.output import print_json, print_page
 
 _LONG_SCRIPT = 500
@@ -126,7 +126,7 @@ def run(
     as_json: bool,
 ) -> None:
     try:
-        table = Session(book_for(session, game, earlier), seed)
+        table = Session(session_file_for(session, game, earlier), seed)
         for notice in table.file.notices:
             print(f"pasch: {notice}", file=sys.stderr)
         if script is None or str(script) == "-":

@@ -13,8 +13,8 @@ _ENDS = rf"{HIGHEST}|{LOWEST}"
 _FACES = r"[0-9]+(?:'?s|er)?|ones|einsen|sixes|sechsen"
 
 # Modifiers of Roll20, Foundry, Avrae and Dice Maiden, and our own in the wrong place. Further on in
-# a label, those that could name a room or a square are left alone.
-_SURE = r"(?:ie|ir|r[or]|t[lh]?|k[hl]?|[dp][hl]|cs)[<>]?[0-9]+|r1|e6|e10"
+# a label, those that could name a room or a square are left alone. No roller has both t and x.
+_SURE = r"(?:ie|ir|r[or]|t[lh]?(?![0-9]+x)|k[hl]?|[dp][hl]|cs)[<>]?[0-9]+|r1|e6|e10"
 _SHORT = rf"{_SURE}|(?:e|i?rg?|ra|f|(?-i:b)|km|xo|cf|[ds]f|m[ias]|min|max|ns|tn)[<>]?[0-9]+"
 MODIFIERS = (
     rf"(?i)^(?:(?:{_SHORT})(?-i:[a-z][a-z0-9]*)?(?![\w-])|![!p])",
