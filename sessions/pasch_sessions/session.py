@@ -155,7 +155,8 @@ class Session:
             case requests.Slow():
                 return self._slow(request)
             case requests.Import():
-                read = partial(self._import, line, requested.parsed, request.file, pasted)
+                log = self.log.snapshot()
+                read = partial(self._import, line, requested.parsed, log, request.file, pasted)
                 return self._job(Job(_("Importing"), read, changes_table=True))
             case requests.Export():
                 write = partial(_export, self.file.snapshot(), request)
@@ -235,16 +236,20 @@ class Session:
         return Reply(result, rows, message=message, warnings=decision.warnings)
 
     def _import(
-        self, line: str, parsed: ParsedCommand, file: str, pasted: str | None
+        self, line: str, parsed: ParsedCommand, log: Log, file: str, pasted: str | None
     ) -> Callable[[], Reply]:
         from pasch_sessions.importing import imported, read_roster
 
         roster = read_roster(parsed.context, file, pasted)
+        expected = imported(parsed.context, log, roster)
 
         def bring_in() -> Reply:
             # Another writer may have changed the table while the file was read.
             current = parse(self.context(), line)
-            events, message, result = imported(current.context, self.log, roster)
+            is_current = self.log.now is log.now
+            events, message, result = (
+                expected if is_current else imported(current.context, self.log, roster)
+            )
             if not events:
                 return Reply({"entry": None, "message": message} | result, message=message)
             return self.enter(line, concluded(current, events), message, result)

@@ -28,6 +28,20 @@ def test_the_changes_leave_the_terminal_as_a_full_repaint_would(all_lines):
     assert [line[:-1] for line in screen.display] == [plain(line) for line in old.lines]
 
 
+@pytest.mark.parametrize("distance", [1, 2, 3])
+def test_a_log_that_moves_up_is_scrolled_and_not_sent_again(distance):
+    def frame(first):
+        log = [[(f"entry {n}", "bold" if n % 2 else "")] for n in range(first, first + 9)]
+        return Frame([fitted(line, 30) for line in [[("head", "")], *log, [("foot", "")]]], (3, 10))
+
+    screen, fresh = pyte.Screen(30, 11), pyte.Screen(30, 11)
+    sent = changes(frame(0), frame(distance), styled)
+    pyte.Stream(screen).feed(changes(None, frame(0), styled) + sent)
+    pyte.Stream(fresh).feed(changes(None, frame(distance), styled))
+    assert screen.buffer == fresh.buffer and sent.count("entry") == distance
+    assert (screen.cursor.x, screen.cursor.y, screen.margins) == (3, 10, None)
+
+
 @pytest.mark.parametrize("sign", ["❤️", "👍🏽", "👨‍👩‍👧", "🇩🇪", "1️⃣", "龍e\u0331"])
 def test_an_emoji_shifts_nothing_whatever_width_the_terminal_gives_it(sign):
     screen, old = pyte.Screen(31, 1), None

@@ -1,6 +1,7 @@
 """A table of characters: a column for each trait, one column of sheets, or a row for each trait."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
 from pasch_rules import Refused, limits
@@ -70,14 +71,13 @@ def leave_out(roster: Roster, rows: list[Row], sheet: str = "") -> None:
 def read(roster: Roster, grid: list[Row], side: Side | None, sheet: str = "") -> Side | None:
     """Gives the side that holds at the table's end. `sheet` names a workbook's sheet."""
     rows = [row for row in grid if any(row[1])]
-    starts = [i for i, (_n, cells) in enumerate(rows) if column_of(cells, NAME) is not None]
-    starts = starts or [
-        i for i, (_n, c) in enumerate(rows) if c[1:] and is_among(c[0], vocabulary.TRAIT)
-    ]
-    if not starts or shapes.is_random(rows[starts[0]][1]):
+    with_name = (i for i, (_n, cells) in enumerate(rows) if column_of(cells, NAME) is not None)
+    with_trait = (i for i, (_n, c) in enumerate(rows) if c[1:] and is_among(c[0], vocabulary.TRAIT))
+    start = next(chain(with_name, with_trait), None)
+    if start is None or shapes.is_random(rows[start][1]):
         leave_out(roster, [(0, [sheet])] if sheet and rows else rows)
         return side
-    titles, rows = rows[: starts[0]], rows[starts[0] :]
+    titles, rows = rows[:start], rows[start:]
     if len(rows) > 2 * limits.CHARACTERS:
         raise too_many()
     for _number, cells in titles:

@@ -1,6 +1,6 @@
-"""Sends only the cells that changed."""
+"""Sends only the cells that changed, and lets the terminal scroll the rows that moved up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -10,6 +10,8 @@ from pasch_tui.draw.lines import Frame, Line, plain
 
 # Shorter stretches of unchanged cells cost less to send again than to jump over.
 _GAP = 8
+# Scrolling pays from this many rows saved, and is tried for entries up to this tall.
+_FEWEST_SCROLLED, _FURTHEST_SCROLL = 3, 8
 
 
 def _is_narrow(text: str) -> bool:
@@ -51,12 +53,33 @@ def _runs(old: Line | None, new: Line) -> Iterator[tuple[int, Line]]:
         yield start, [(plain(cells), t) for t, cells in groupby(now[start:end], itemgetter(1))]
 
 
+def _moved_up(old: Sequence[Line | None], new: Sequence[Line]) -> tuple[list[int], int]:
+    """The neighbouring rows that gain most from scrolling, and by how far they have moved up."""
+    best, best_distance, most = list[int](), 0, _FEWEST_SCROLLED - 1
+    for distance in range(1, _FURTHEST_SCROLL + 1):
+        moved = [below == line for below, line in zip(old[distance:], new, strict=False)]
+        for has_moved, run in groupby(range(len(moved)), moved.__getitem__):
+            rows = list(run)
+            # The rows that scrolling empties must be drawn anew.
+            saved = sum(old[row] != new[row] for row in rows) - distance if has_moved else 0
+            if saved > most:
+                best, best_distance, most = rows, distance, saved
+    return best, best_distance
+
+
 def changes(old: Frame | None, new: Frame, styled: Callable[[str, str], str]) -> str:
     parts = []
     # Where the terminal's cursor is, if that is certain.
     cursor = old.cursor if old else None
+    shown: list[Line | None] = [*old.lines] if old else []
+    rows, distance = _moved_up(shown, new.lines)
+    if rows:
+        top, end = rows[0], rows[-1] + distance + 1
+        parts += [f"\x1b[{top + 1};{end}r\x1b[{end};1H", "\x1bD" * distance, "\x1b[r"]
+        shown[top:end] = [*shown[top + distance : end], *[None] * distance]
+        cursor = None
     for row, line in enumerate(new.lines):
-        before = old.lines[row] if old and row < len(old.lines) else None
+        before = shown[row] if row < len(shown) else None
         if line != before:
             for column, spans in _runs(before, line):
                 parts.append(f"\x1b[{row + 1};{column + 1}H")
