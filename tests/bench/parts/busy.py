@@ -10,9 +10,10 @@ _TYPED = "note abcdef"
 
 
 def run():
-    rows = "".join(f"Extra{n};Gegner;3;2;2;1;1;1;-1\n" for n in range(400))
-    Path("crowd.csv").write_text(f"Name;Seite;A;B;C;D;E;F;G\n{rows}")
-    for line in ("stats", "import crowd.csv", "export md busy.md"):
+    for size in (40, 400):
+        rows = "".join(f"Extra{n};Gegner;3;2;2;1;1;1;-1\n" for n in range(size))
+        Path(f"{size}.csv").write_text(f"Name;Seite;A;B;C;D;E;F;G\n{rows}")
+    for line in ("stats", "import 40.csv", "import 400.csv", "export md busy.md"):
         with opened(copy(evening(5000).path)) as probe:
             probe.idle(0.5)
             probe.send(line, shows(f"> {line}"))
@@ -20,4 +21,4 @@ def run():
             times = [probe.send(f"\r{_TYPED[0]}", shows(f"> {_TYPED[0]}"))[0]]
             for count, key in enumerate(_TYPED[1:], 2):
                 times.append(probe.send(key, shows(f"> {_TYPED[:count]}"))[0])
-        report(f"slowest key while {line.split()[0]} runs, 5000 entries", max(times), "ms", 50)
+        report(f"slowest key while {line} runs, 5000 entries", max(times), "ms", 50)

@@ -9,7 +9,8 @@ from pasch_tui.terminal.display import Display
 from pasch_tui.widgets.stack import ScreenStack
 
 # Loading Textual takes longer than all the rest of the start. Keys are played between its steps.
-_STEPS = ("asyncio", "rich.console", "textual", "textual.widget", "textual.app")
+# The first save needs filelock.
+_STEPS = ("asyncio", "filelock", "rich.console", "textual", "textual.widget", "textual.app")
 
 
 def _catch_up(display: Display) -> None:
