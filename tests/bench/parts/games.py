@@ -32,7 +32,7 @@ def _slowest_key(game, typed, keys):
 def run():
     starts, enters = {}, {}
     # In turns, so that a busy moment does not fall on one game.
-    for game in [*CHECK, *["fudge", "fate"] * 6]:
+    for game in [*CHECK, *["fudge", "fate"] * 20]:
         start, times = _start_and_enters(game)
         starts.setdefault(game, []).append(start)
         enters.setdefault(game, []).extend(times)

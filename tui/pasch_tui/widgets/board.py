@@ -46,6 +46,7 @@ class Board:
         self._scroll = Scroll(LogView(self.file.log, self.players))
         self._drawn: tuple[object, list[Line]] = (None, [])
         self._cards_at: tuple[object, list[Card]] = (None, [])
+        self._rosters: dict[Side, tuple[object, tuple[list[Line], str]]] = {}
 
     @property
     def scroll(self) -> Scroll:
@@ -98,7 +99,11 @@ class Board:
 
     def _roster(self, view: View, side: Side, width: int, most: int) -> Panel:
         own = [card for card in self._cards(view.at) if card.side == side]
-        lines, remark = roster_lines(own, width, most, self.changed(view.marked), view.selected)
+        given = (own, width, most, self.changed(view.marked), view.selected)
+        # Most entries change nobody's card.
+        if side not in self._rosters or self._rosters[side][0] != given:
+            self._rosters[side] = (given, roster_lines(*given))
+        lines, remark = self._rosters[side][1]
         focused = any(card.id == view.selected for card in own)
         return Panel(side_name(side), lines or self._invitation(side, width, most), remark, focused)
 
