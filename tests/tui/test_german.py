@@ -25,7 +25,8 @@ def test_the_catalog_is_whole_and_current():
     for message in list(catalog)[1:]:
         assert not message.fuzzy
         for english, german in zip(forms(message.id), forms(message.string), strict=True):
-            assert german and fields(german) == fields(english), english
+            # Click fills number_type with an English word.
+            assert german and fields(german) == fields(english) - {"number_type"}, english
 
 
 def test_no_message_hides_from_the_extractor():
@@ -49,6 +50,25 @@ def test_a_session_played_in_english_reads_in_german(gm):
         assert words in recap
     shown = [pasch("--lang", lang, "show", gm.path, "--json").stdout for lang in ("en", "de")]
     assert shown[0] == shown[1]
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("play", "Es fehlt das Argument"),
+        ("export x", "Zur Wahl stehen"),
+        ("export x --format pdf", "'pdf' steht nicht zur Wahl"),
+        ("show x --at y", "'y' ist keine ganze Zahl."),
+        ("show x y", "Ein Argument zu viel (y)"),
+        ("show x --jsn", "Meinst du '--json'?"),
+        ("show x --json=1", "nimmt keinen Wert"),
+        ("serve x --port", "braucht einen Wert"),
+        ("serve x --port 99999", "liegt nicht im Bereich"),
+    ],
+)
+def test_usage_errors_speak_german(words, said):
+    stderr = pasch("--lang", "de", *words.split(), status=2).stderr
+    assert said.replace("'", "") in stderr.replace("'", "")
 
 
 @pytest.mark.parametrize("game", game_ids())

@@ -7,30 +7,12 @@ import click
 
 from pasch_rules import Refused
 from pasch_rules.games import game_ids
-from pasch_rules.language import N_, _
+from pasch_rules.language import _
 from pasch_rules.text import clean
 from pasch_sessions import games, library
 from pasch_tui.settings import LANGUAGES, Settings
 
 Decorator = Callable[[Any], Any]
-
-# Click's own words, so that they are in the catalog.
-CLICK_WORDS = (
-    N_("Usage:"),
-    N_("Options"),
-    N_("Commands"),
-    N_("Show this message and exit."),
-    N_("Show the version and exit."),
-    N_("Error: {message}"),
-    N_("Try '{command} {option}' for help."),
-    N_("Missing argument"),
-    N_("Missing option"),
-    N_("No such command {name!r}."),
-    N_("No such option {name!r}."),
-    N_("Invalid value for {param_hint}: {message}"),
-    N_("required"),
-    N_("Aborted!"),
-)
 
 
 def settings() -> Settings:
