@@ -110,7 +110,7 @@ def test_d20_hit_points_are_a_bar_and_are_never_rolled():
     gm = GM("d20", "hero Ada: HP 120, Bow +3", "foe Rat: HP 2", "hurt ada 33", "contest")
     assert "Ada █████████░░░  87/120" in Desk.at(gm.session).text
     assert "Bow +3" in gm("exchange")["log"][0]
-    assert "no boxes" in gm("foe Ghost")["warnings"][0] and "no boxes" in gm.refused("hurt ghost")
+    assert "has no hp" in gm("foe Ghost")["warnings"][0] and "has no hp" in gm.refused("hurt ghost")
     assert "comma" in gm.refused("foe Ogre: HP 120 AC 15")
 
 
