@@ -98,7 +98,7 @@ def test_no_heading_is_empty_and_the_markdown_reads_as_the_page(game):
         page = rendered(recap(gm, "html", players, short=short), "html").body
         assert lines_of(rendered(recap(gm, "md", players, short=short))) == lines_of(page)
         for heading in page.find_all("h2"):
-            assert heading.find_next_sibling().name in {"p", "ul"}
+            assert heading.find_next_sibling(True).name in {"p", "ul"}
 
 
 def test_a_chapter_without_a_story_is_named_but_is_no_heading(gm):
