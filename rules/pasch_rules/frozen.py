@@ -18,5 +18,5 @@ Amount = Annotated[int, Meta(ge=-(10**15), le=10**15)]
 Value = Count | str
 
 
-class Frozen(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
+class Frozen(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """An immutable value. It is never part of a cycle, so the garbage collector may skip it."""

@@ -22,6 +22,8 @@ FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 
 def clean(text: str) -> str:
     """Return users' text without what is unsafe to keep or to send to a terminal."""
+    if text.isascii() and text.isprintable():
+        return text
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text.translate(_SPACES)))
 
 
@@ -68,7 +70,7 @@ def either(names: Iterable[str]) -> str:
 
 
 def dotted(*parts: str) -> str:
-    return " · ".join(part for part in parts if part)
+    return " · ".join(filter(None, parts))
 
 
 def percent(chance: float) -> str:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pasch_rules import limits
 from pasch_rules.core.carry import Carried
-from pasch_rules.core.event import audience_of, tell
+from pasch_rules.core.event import audience_of, in_context
 from pasch_rules.core.game import CommandContext, Game
 from pasch_rules.core.interpreter import Decision, ParsedCommand, Requested, checked_line
 from pasch_rules.core.requests import NothingToDo, Request, ScreenRequest, Slow
@@ -205,15 +205,17 @@ class Session:
         actor: int | None = None,
     ) -> Reply:
         """Log a decision as one entry, inside `saving`. `more` is added to the result."""
-        events, before = tuple(decision.events), self.table
+        events = tuple(decision.events)
         if not events:
             return Reply({"entry": None}, message=_("That changes nothing."))
         if len(self.log) >= limits.ENTRIES and not isinstance(events[0], Undone):
             full = _("This session is full at {most} entries.", most=limits.ENTRIES)
             raise Refused(f"{full} {full_session_advice()}")
-        line, audience = decision.line or line, audience_of(self.game, before, events)
+        told = list(in_context(self.game, self.table, events))
+        line, audience = decision.line or line, audience_of(told)
         self.log.append(Entry(self.clock(), line, audience, events, actor, decision.inputs))
-        rows, roll = tell(self.game, before, events), LastRoll.of(self.table).roll
+        rows = [row for event, context in told for row in event.tell(context)]
+        roll = LastRoll.of(self.table).roll
         result = {"entry": len(self.log), "log": [row.sentence() for row in rows]} | (more or {})
         if roll and any(event is roll for event in events):
             result["roll"] = roll.report(self.table)

@@ -85,7 +85,10 @@ class Character(Frozen, frozen=True):
         return self.tracks.get(MAIN_TRACK, 0)
 
     def trait(self, trait_id: int | None) -> Trait | None:
-        return next((trait for trait in self.traits if trait.id == trait_id), None)
+        for trait in self.traits:
+            if trait.id == trait_id:
+                return trait
+        return None
 
     def rank(self, trait_id: int | None) -> int:
         """Return a trait's present rank, or 0 without that trait."""

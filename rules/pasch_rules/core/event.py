@@ -11,7 +11,7 @@ from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.core.viewer import GM, PLAYERS, Viewer
 from pasch_rules.display.elements import Row
-from pasch_rules.frozen import Frozen
+from pasch_rules.frozen import Frozen, replace
 from pasch_rules.text import listing
 
 # For `Event.rolled_faces`: whichever dice the same command rolls.
@@ -28,7 +28,7 @@ class Inputs(Frozen, frozen=True, array_like=True):
     dice: dict[int, tuple[int, ...]] = {}
 
 
-class EventContext(NamedTuple):
+class EventContext(Frozen, frozen=True):
     """The table on either side of one event, for telling it."""
 
     game: Rulebook
@@ -75,6 +75,10 @@ class Event(Frozen, frozen=True, tag_field="event"):
     is_receipt: ClassVar[bool] = False
     # Whether it brings in what a file said, before the command was decided.
     is_preface: ClassVar[bool] = False
+    # Whether the players always see all of it.
+    is_public: ClassVar[bool] = False
+    # The field whose words `edit` replaces.
+    text_field: ClassVar[str] = ""
 
     def apply(self, table: Table) -> Table:
         """Return the table after it. Raise LookupError or ValueError if it does not fit."""
@@ -86,7 +90,7 @@ class Event(Frozen, frozen=True, tag_field="event"):
 
     def public(self, context: EventContext) -> Self | None:
         """Return what the players may see of it. By default that is nothing."""
-        return None
+        return self if self.is_public else None
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         """Return its rows in the log."""
@@ -106,11 +110,11 @@ class Event(Frozen, frozen=True, tag_field="event"):
 
     def wording(self) -> str | None:
         """Return the words that `edit` replaces, if it has a place for any."""
-        return None
+        return getattr(self, self.text_field) if self.text_field else None
 
     def reworded(self, context: EventContext, text: str) -> Self:
-        """Return itself with other words. Only an event that has a `wording` needs this."""
-        raise NotImplementedError
+        """Return itself with other words. Only an event that has a `wording` is asked for this."""
+        return replace(self, **{self.text_field: text})
 
     def continues(self, context: EventContext, mended: Table) -> bool:
         """Return whether it takes its words from an earlier entry, which `mended` has edited."""
@@ -176,7 +180,11 @@ def tell(game: Rulebook, table: Table, events: Iterable[Event], viewer: Viewer =
     ]
 
 
-def audience_of(game: Rulebook, table: Table, events: Iterable[Event]) -> Audience:
+def audience_of(told: Iterable[tuple[Event, EventContext]]) -> Audience:
     """Return "all" if the players are told anything of these events, else "gm"."""
-    seen = in_context(game, table, events, PLAYERS)
-    return "all" if any(any(event.tell(context)) for event, context in seen) else "gm"
+    for event, gm_context in told:
+        context = replace(gm_context, viewer=PLAYERS)
+        # A roll always has rows, and they are slow to make.
+        if (seen := event.public(context)) and (seen.topic == "roll" or any(seen.tell(context))):
+            return "all"
+    return "gm"

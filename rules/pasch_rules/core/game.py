@@ -13,7 +13,7 @@ from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Question, Step
 from pasch_rules.frozen import Frozen, Value, replace
-from pasch_rules.language import _
+from pasch_rules.language import _, language
 from pasch_rules.parsing.names import spellings
 from pasch_rules.parsing.record import CommandRecord
 
@@ -25,6 +25,7 @@ class Game(Rulebook):
         # Where the shared things come first, as in a list of rules or of badges.
         self.own_last = (*shared, own)
         self._overriding: dict[tuple[str, ...], list[Feature]] = {}
+        self._last_questions: tuple[Table | None, str, Sequence[Question]] = (None, "", ())
         by_name: dict[str, Command] = {}
         for feature in self.features:
             for command in feature.commands:
@@ -68,7 +69,12 @@ class Game(Rulebook):
         return {rule.name: rule.default for rule in self.rules}
 
     def questions(self, table: Table) -> Sequence[Question]:
-        return [question for f in self.overriding("questions") for question in f.questions(table)]
+        # One command asks several times about the same table.
+        known_table, known_language, questions = self._last_questions
+        if known_table is not table or known_language != language():
+            questions = [q for f in self.overriding("questions") for q in f.questions(table)]
+            self._last_questions = (table, language(), questions)
+        return questions
 
     def settle(self, table: Table) -> Sequence[Event]:
         return [event for feature in self.overriding("settle") for event in feature.settle(table)]

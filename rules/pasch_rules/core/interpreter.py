@@ -177,15 +177,13 @@ def concluded(parsed: ParsedCommand, own: Sequence[Event]) -> Decision:
     """Return a command's own events, with those that settled a question and those that follow."""
     if not own:
         return Decision(())
-    game, before = parsed.context.game, parsed.context.table
+    game, before, name = parsed.context.game, parsed.context.table, parsed.command.name
     events, table = list(own), applied(before, own)
     for feature in game.overriding("aftermath", "after_command"):
-        following = [
-            *feature.aftermath(game, table, own),
-            *feature.after_command(parsed.command.name, table, own),
-        ]
-        events += following
-        table = applied(table, following)
+        following = [*feature.aftermath(game, table, own), *feature.after_command(name, table, own)]
+        if following:
+            events += following
+            table = applied(table, following)
     warning = game.overriding("warnings")
     warnings = [text for each in warning for text in each.warnings(game, before, table, own)]
     return Decision([*parsed.settled, *events], warnings)

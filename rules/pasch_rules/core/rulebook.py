@@ -109,8 +109,10 @@ class Rulebook:
 
     def question(self, table: Table, actor: int | None = None) -> Question | None:
         """Return the question that the GM answers next, or else the player of this hero."""
-        questions = self.questions(table)
-        return next((q for q in questions if actor is None or q.who == (actor,)), None)
+        for question in self.questions(table):
+            if actor is None or question.who == (actor,):
+                return question
+        return None
 
     def field(self, name: str) -> Field:
         return next((field for field in self.fields if field.name == name), Field(name, name, name))

@@ -247,8 +247,7 @@ def roll_rank(trait: Trait, dice: Random) -> Trait:
 
 def append_trait(traits: list[Trait], name: str, rank: int, under: int | None = None) -> Trait:
     """Append a trait with the next id, and refuse a name that is there already."""
-    long, short, _loose = spellings(name)
-    if any(long == keys[0] or short == keys[1] for keys in (spellings(t.name) for t in traits)):
+    if is_one_of(name, (trait.name for trait in traits)):
         raise Refused(_("{name} would be on the sheet twice.", name=cited(name)))
     if len(traits) >= limits.TRAITS:
         raise Refused(_("A sheet holds at most {most} traits.", most=limits.TRAITS))

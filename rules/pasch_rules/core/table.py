@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pasch_rules.core.character import Character, Side
 from pasch_rules.core.viewer import GM, Viewer
@@ -15,15 +15,17 @@ class State(Frozen, frozen=True):
 
     # What a refused mend calls it, such as "the contest".
     subject: ClassVar[str] = ""
+    # Whether the players always see all of it.
+    is_public: ClassVar[bool] = False
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        state = table.states.get(cls)
-        return state if isinstance(state, cls) else cls()
+        state: Self | None = table.states.get(cls)
+        return cls() if state is None else state
 
     def public(self, table: Table) -> State | None:
         """Return what the players may see of it. By default that is nothing."""
-        return None
+        return self if self.is_public else None
 
     def without(self, gone: Collection[int]) -> Self:
         """Return itself after these characters have left the table."""
@@ -45,7 +47,7 @@ class Table(Frozen, frozen=True):
     next_id: int = 1
     # The value of every house rule.
     rules: dict[str, Value] = {}
-    states: dict[type[State], State] = {}
+    states: dict[type[State], Any] = {}
     # Whose view this is. Only the GM's table holds secrets.
     viewer: Viewer = GM
 

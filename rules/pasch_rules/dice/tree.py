@@ -195,7 +195,7 @@ def terms(tree: Tree) -> tuple[Term, ...]:
 
 def faces_in(tree: Tree) -> tuple[int, ...]:
     """Return every face of a rolled tree, in the order thrown."""
-    return tuple(face for term in terms(tree) for face in term.faces)
+    return tuple([face for term in terms(tree) for face in term.faces])
 
 
 def counts_dice(tree: Tree) -> bool:
@@ -274,6 +274,7 @@ class Fall(NamedTuple):
         return dict(self.counts).get(face, 0)
 
 
+@lru_cache(maxsize=256)
 def fall_of(tree: Tree) -> Fall:
     """Return how the dice of a rolled tree fell."""
     counts = Counter(face for term in own_terms(tree) for face in lying_faces(term))

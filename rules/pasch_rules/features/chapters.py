@@ -73,6 +73,8 @@ class Chapter(Event, frozen=True, tag="chapter"):
     """The next chapter starts: heroes gain charges, the GM gains chips, and all effects end."""
 
     topic: ClassVar[str] = "chapter"
+    text_field: ClassVar[str] = "title"
+    is_public: ClassVar[bool] = True
     title: str = ""
     # The charges that each of `heroes` gains.
     award: Count = 0
@@ -101,9 +103,6 @@ class Chapter(Event, frozen=True, tag="chapter"):
     def is_relative(self) -> bool:
         return self.chips is None
 
-    def public(self, context: EventContext) -> Self:
-        return self
-
     def tell(self, context: EventContext) -> Iterable[Row]:
         awards, state = [], ChapterState.of(context.after)
         if self.heroes:
@@ -125,12 +124,6 @@ class Chapter(Event, frozen=True, tag="chapter"):
             charges = context.after[who].counters[CHARGES.key]
             yield f"{context.name(who)}: {_(CHARGES.label)} {charges}"
 
-    def wording(self) -> str:
-        return self.title
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, title=text)
-
     def rolled_faces(self, context: EventContext) -> Iterable[tuple[range, Sequence[int]]]:
         return [(ITS_OWN_DICE, self.faces)]
 
@@ -139,6 +132,7 @@ class Chips(Event, frozen=True, tag="chips"):
     """The GM's chips change by `change`. Formats 1 and 2 have the new total in `chips` instead."""
 
     topic: ClassVar[str] = "counter"
+    is_public: ClassVar[bool] = True
     change: Amount = 0
     chips: Count | None = None
 
@@ -151,9 +145,6 @@ class Chips(Event, frozen=True, tag="chips"):
 
     def is_relative(self) -> bool:
         return self.chips is None
-
-    def public(self, context: EventContext) -> Self:
-        return self
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         before, after = ChapterState.of(context.before).chips, ChapterState.of(context.after).chips

@@ -193,7 +193,8 @@ def _elsewhere(context: CommandContext, start: str, rest: str, got: Args) -> str
     game, whos, word = context.game, got[HOLDERS], start.split()[0]
     if isinstance(whos, SharedSheet) or rest[0].isdigit():
         return ""
-    if similar(rest, [name for option in holder_counters(context, whos) for name in option.names]):
+    own = holder_counters(context, whos)
+    if find(rest, own)[0] or similar(rest, [name for option in own for name in option.names]):
         return ""
     for sheet in game.shared.values():
         if find(rest, holder_counters(context, sheet))[0]:

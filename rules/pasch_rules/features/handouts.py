@@ -39,33 +39,29 @@ class Handout(Frozen, frozen=True):
 class GivenHandouts(LastingState, frozen=True, tag="handouts"):
     """All that the players have been given in this campaign, the latest last."""
 
-    handouts: tuple[Handout, ...] = ()
+    is_public: ClassVar[bool] = True
 
-    def public(self, table: Table) -> Self:
-        return self
+    handouts: tuple[Handout, ...] = ()
 
 
 class ShownHandout(State, frozen=True):
     """The handout that is on the TV now."""
 
-    handout: Handout | None = None
+    is_public: ClassVar[bool] = True
 
-    def public(self, table: Table) -> Self:
-        return self
+    handout: Handout | None = None
 
 
 class HandedOut(RecapEvent, frozen=True, tag="handout"):
     """A handout is shown, and added to the players' list."""
 
     topic: ClassVar[str] = "note"
+    is_public: ClassVar[bool] = True
     handout: Handout
 
     def apply(self, table: Table) -> Table:
         others = (h for h in GivenHandouts.of(table).handouts if h.digest != self.handout.digest)
         return table.with_state(GivenHandouts((*others, self.handout)), ShownHandout(self.handout))
-
-    def public(self, context: EventContext) -> Self:
-        return self
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         yield Row(_("Handout: {title}", title=self.handout.title), tone="good")

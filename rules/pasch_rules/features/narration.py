@@ -1,13 +1,12 @@
 """What the GM notes, and what they tell the table."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event, EventContext, RecapEvent
 from pasch_rules.core.feature import Feature
 from pasch_rules.display.elements import Row
-from pasch_rules.frozen import replace
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.params import TEXT
 from pasch_rules.parsing.parser import Args
@@ -15,13 +14,8 @@ from pasch_rules.parsing.parser import Args
 
 class Written(RecapEvent, frozen=True):
     topic: ClassVar[str] = "note"
+    text_field: ClassVar[str] = "text"
     text: str
-
-    def wording(self) -> str:
-        return self.text
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, text=text)
 
 
 class Noted(Written, frozen=True, tag="note"):
@@ -33,8 +27,7 @@ class Noted(Written, frozen=True, tag="note"):
 
 
 class Told(Written, frozen=True, tag="tell"):
-    def public(self, context: EventContext) -> Self:
-        return self
+    is_public: ClassVar[bool] = True
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         yield Row(self.text, tone="tell")

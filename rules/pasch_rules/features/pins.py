@@ -1,7 +1,7 @@
 """Lines that the GM keeps in sight."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from pasch_rules.core.command import command
 from pasch_rules.core.event import Event, EventContext
@@ -10,7 +10,6 @@ from pasch_rules.core.game import CommandContext
 from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.core.table import LastingState, Table
 from pasch_rules.display.elements import Element, Heading, Json, Row
-from pasch_rules.frozen import replace
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import Option
 from pasch_rules.parsing.params import TEXT, Text, pick
@@ -23,6 +22,7 @@ class PinState(LastingState, frozen=True, tag="pins"):
 
 class Pinned(Event, frozen=True, tag="pin"):
     topic: ClassVar[str] = "note"
+    text_field: ClassVar[str] = "text"
     text: str
     off: bool = False
 
@@ -35,12 +35,6 @@ class Pinned(Event, frozen=True, tag="pin"):
             yield Row(_("No longer pinned: {text}", text=self.text), tone="dim")
         else:
             yield Row(_("Pinned: {text}", text=self.text), tone="note")
-
-    def wording(self) -> str:
-        return self.text
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, text=text)
 
     def continues(self, context: EventContext, mended: Table) -> bool:
         return self.off and self.text not in PinState.of(mended).texts

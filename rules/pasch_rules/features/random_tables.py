@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from random import Random
-from typing import Annotated, ClassVar, NamedTuple, Self
+from typing import Annotated, ClassVar, NamedTuple
 
 from msgspec import Meta
 
@@ -131,6 +131,7 @@ class TableThrow(Frozen, frozen=True):
 
 
 class TableRolled(Roll, frozen=True, tag="table"):
+    text_field: ClassVar[str] = "text"
     throw: TableThrow
     text: str
     # The rolls that its result called for, in order.
@@ -172,12 +173,6 @@ class TableRolled(Roll, frozen=True, tag="table"):
         for throw in (self.throw, *self.further):
             for term in terms(throw.tree):
                 yield Tally(None, die=faces_of(term.sides), faces=term.faces)
-
-    def wording(self) -> str:
-        return self.text
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, text=text)
 
 
 DEEPEST = 10

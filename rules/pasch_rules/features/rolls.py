@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import ClassVar, Self
 
 from pasch_rules import limits
 from pasch_rules.core.command import command
@@ -38,6 +38,8 @@ from pasch_rules.text import dotted
 
 class Rolled(Roll, frozen=True, tag="roll"):
     """A free roll. It is saved as trees, so no change of the notation changes an old evening."""
+
+    text_field: ClassVar[str] = "label"
 
     # Only shown, never read as dice again.
     dice: str
@@ -93,12 +95,6 @@ class Rolled(Roll, frozen=True, tag="roll"):
         for tree in self.rolls:
             for term in terms(tree):
                 yield Tally(None, die=faces_of(term.sides), faces=term.faces)
-
-    def wording(self) -> str:
-        return self.label
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, label=text)
 
     def shared(self, shown: bool) -> Self:
         return replace(self, secret=not shown)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from pasch_rules.core.character import Character
 from pasch_rules.core.command import command
@@ -16,7 +16,6 @@ from pasch_rules.display.elements import Element, Pair, Row
 from pasch_rules.features.counters import spend
 from pasch_rules.features.roster.who import NOBODY
 from pasch_rules.features.whispers import Whispered
-from pasch_rules.frozen import replace
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import After
 from pasch_rules.parsing.names import Option
@@ -54,17 +53,12 @@ class Said(CharacterEvent, RecapEvent, frozen=True, tag="say"):
     """A player says something to the whole table."""
 
     topic: ClassVar[str] = "note"
+    text_field: ClassVar[str] = "text"
     text: str
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         said = _("{name} says: “{text}”", name=context.name(self.who), text=self.text)
         yield Row(said, tone="tell")
-
-    def wording(self) -> str:
-        return self.text
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, text=text)
 
 
 class Acted(Event, frozen=True, tag="act"):

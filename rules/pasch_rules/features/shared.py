@@ -26,11 +26,10 @@ T = TypeVar("T")
 class SharedState(LastingState, frozen=True, tag="shared"):
     """What is on each shared sheet. A counter that has never changed is not listed."""
 
+    is_public: ClassVar[bool] = True
+
     counters: dict[str, dict[str, Count]] = {}
     lists: dict[str, dict[str, tuple[Item, ...]]] = {}
-
-    def public(self, table: Table) -> Self:
-        return self
 
 
 def shared_count(table: Table, sheet: SharedSheet, counter: SharedCounter) -> int:
@@ -48,6 +47,7 @@ class SharedCounted(Event, frozen=True, tag="shared_count"):
     """A counter of a shared sheet gets a new value."""
 
     topic: ClassVar[str] = "counter"
+    is_public: ClassVar[bool] = True
     sheet: str
     counter: str
     value: Count
@@ -56,9 +56,6 @@ class SharedCounted(Event, frozen=True, tag="shared_count"):
         state = SharedState.of(table)
         held = state.counters.get(self.sheet, {}) | {self.counter: self.value}
         return table.with_state(replace(state, counters=state.counters | {self.sheet: held}))
-
-    def public(self, context: EventContext) -> Self:
-        return self
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         sheet = context.game.shared[self.sheet]
@@ -90,6 +87,7 @@ class SharedListed(RecapEvent, frozen=True, tag="shared_list"):
     """A list of a shared sheet gains the line `item`, loses the line `dropped`, or both."""
 
     topic: ClassVar[str] = "sheet"
+    is_public: ClassVar[bool] = True
     sheet: str
     field: str
     item: Item | None = None
@@ -101,9 +99,6 @@ class SharedListed(RecapEvent, frozen=True, tag="shared_list"):
         items[at : at + 1] = [self.item] if self.item else []
         lists = state.lists.get(self.sheet, {}) | {self.field: tuple(items)}
         return table.with_state(replace(state, lists=state.lists | {self.sheet: lists}))
-
-    def public(self, context: EventContext) -> Self:
-        return self
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         sheet = context.game.shared[self.sheet]

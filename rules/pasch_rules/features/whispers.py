@@ -9,7 +9,6 @@ from pasch_rules.core.feature import Feature
 from pasch_rules.core.game import CommandContext
 from pasch_rules.display.elements import Row
 from pasch_rules.features.roster.who import WHO
-from pasch_rules.frozen import replace
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.combinators import After
 from pasch_rules.parsing.params import TEXT
@@ -21,6 +20,7 @@ class Whispered(CharacterEvent, RecapEvent, frozen=True, tag="whisper"):
     """The GM whispers to the player of `who`, or with `to_gm` that player to the GM."""
 
     topic: ClassVar[str] = "note"
+    text_field: ClassVar[str] = "text"
     text: str
     to_gm: bool = False
 
@@ -37,12 +37,6 @@ class Whispered(CharacterEvent, RecapEvent, frozen=True, tag="whisper"):
                 N_("You whisper to the GM: {text}") if self.to_gm else N_("The GM whispers: {text}")
             )
         yield Row(_(said, name=context.name(self.who), text=self.text), tone="note")
-
-    def wording(self) -> str:
-        return self.text
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, text=text)
 
 
 class WhisperArgs(Args):

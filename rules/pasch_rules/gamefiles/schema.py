@@ -219,7 +219,7 @@ class RollWords(NamedTable, frozen=True):
     words: frozenset[str] = frozenset()
 
 
-class RollRule(RollWords, frozen=True, dict=True):
+class RollRule(RollWords, frozen=True, dict=True, gc=True):
     """`[rolls.NAME]`."""
 
     title: Label | None = None

@@ -56,7 +56,8 @@ def same(one: str, other: str) -> bool:
 
 
 def is_one_of(text: str, names: Iterable[str]) -> bool:
-    return any(same(text, name) for name in names)
+    long, short, _loose = spellings(text)
+    return any(long == keys[0] or short == keys[1] for keys in map(spellings, names))
 
 
 def numbered(name: str) -> tuple[str, int | None]:
@@ -81,13 +82,17 @@ def fit(typed: str, name: str) -> int | None:
     return None
 
 
+@lru_cache(maxsize=8192)
+def _best_fit(typed: str, names: tuple[str, ...]) -> int | None:
+    return min((tier for name in names if (tier := fit(typed, name)) is not None), default=None)
+
+
 def find(typed: str, options: Iterable[Option[T]]) -> tuple[list[Option[T]], bool]:
     """Return the options that fit best, and whether they fit exactly."""
     tiers: tuple[list[Option[T]], ...] = ([], [], [])
     for option in options:
-        fits = [tier for name in option.names if (tier := fit(typed, name)) is not None]
-        if fits:
-            tiers[min(fits)].append(option)
+        if (tier := _best_fit(typed, option.names)) is not None:
+            tiers[tier].append(option)
     return tiers[EXACT] or tiers[START] or tiers[LOOSE], bool(tiers[EXACT])
 
 

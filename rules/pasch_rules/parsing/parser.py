@@ -11,6 +11,7 @@ from copy import copy
 from functools import partial
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast, overload
 
+from pasch_rules.frozen import Frozen
 from pasch_rules.language import _
 from pasch_rules.parsing.names import Option
 from pasch_rules.parsing.tokens import tokenize
@@ -107,7 +108,7 @@ def in_words(usage: str) -> str:
     return _("a colon and {what}", what=usage[1:].strip()) if usage.startswith(":") else usage
 
 
-class Attempt(NamedTuple):
+class Attempt(Frozen, frozen=True):
     """A parameter that was tried at a token: what completion and the hint line go by."""
 
     at: int
@@ -157,7 +158,9 @@ class Parser:
         self, params: Sequence[Param[object]], at: int, stop: int, got: Args
     ) -> Reading[Args] | None:
         """Return the one best reading of the tokens from `at` to `stop`, added to `got`."""
-        readings = list(self._walk(params, Reading(got, at), stop))
+        readings = self._walk(params, Reading(got, at), stop)
+        if len(readings) == 1:
+            return readings[0]
         fewest = min((reading.shortened for reading in readings), default=0)
         best: list[Reading[Args]] = []
         for reading in readings:
@@ -171,28 +174,24 @@ class Parser:
 
     def _walk(
         self, params: Sequence[Param[object]], so_far: Reading[Args], stop: int
-    ) -> Iterator[Reading[Args]]:
+    ) -> list[Reading[Args]]:
+        """Return every way to read these parameters from the end of `so_far` up to `stop`."""
         got, at, label, shortened = so_far
-        if not params:
-            if at == stop:
-                yield so_far
-            else:
-                self.fail(at, VAGUE, partial(self._surplus, at, stop))
-            return
-        param, rest = params[0], params[1:]
-        self.attempts.append(Attempt(at, params, got, label))
-        for reading in self.readings(param, at, stop, got):
-            further = Reading(
-                got.plus(param, reading.value),
-                reading.end,
-                dotted(label, reading.label),
-                shortened + reading.shortened,
-            )
-            yield from self._walk(rest, further, stop)
-        if param.optional:
-            yield from self._walk(rest, so_far._replace(value=got.plus(param, param.default)), stop)
-        else:
-            self.miss(at, param)
+        found: list[Reading[Args]] = []
+        for place, param in enumerate(params):
+            self.attempts.append(Attempt(at, params[place:], got, label))
+            for value, end, own_label, own_shortened in self.readings(param, at, stop, got):
+                labels = dotted(label, own_label)
+                further = Reading(got.plus(param, value), end, labels, shortened + own_shortened)
+                found += self._walk(params[place + 1 :], further, stop)
+            if not param.optional:
+                self.miss(at, param)
+                return found
+            got = got.plus(param, param.default)
+        if at == stop:
+            return [*found, Reading(got, at, label, shortened)]
+        self.fail(at, VAGUE, partial(self._surplus, at, stop))
+        return found
 
     def _surplus(self, at: int, stop: int) -> str:
         return _("{text} does not belong here.", text=cited(self.raw(at, stop)))

@@ -1,7 +1,8 @@
 """Cuts a line into words, quoted names and the marks `: , =`."""
 
 import re
-from typing import NamedTuple
+
+from pasch_rules.frozen import Frozen
 
 _TOKEN = re.compile(r'"(?P<quoted>(?:[^"]|"")*)"(?=$|[\s:,=()])|(?P<mark>[:,=])|[^\s:,=]+')
 
@@ -10,7 +11,7 @@ KEYWORDS = frozenset(
 )
 
 
-class Token(NamedTuple):
+class Token(Frozen, frozen=True):
     text: str
     start: int
     end: int

@@ -165,6 +165,7 @@ class Unasked(Event, frozen=True, tag="unask"):
     """These heroes have rolled what was asked, or the GM has `withdrawn` all of it."""
 
     topic: ClassVar[str] = "ask"
+    is_public: ClassVar[bool] = True
     whos: tuple[int, ...]
     withdrawn: bool = False
     # Whether the asked exchange is over, and whether the next one will be asked for.
@@ -187,9 +188,6 @@ class Unasked(Event, frozen=True, tag="unask"):
         if self.exchange:
             state = replace(state, handed_in={}, exchanges=self.goes_on)
         return table.with_state(state)
-
-    def public(self, context: EventContext) -> Self:
-        return self
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         if self.withdrawn:

@@ -272,12 +272,11 @@ class Asks(Feature):
 
 def _unused_dice(before: Table, after: Table, events: Sequence[Event]) -> list[str]:
     """Return the names of those whose real dice a command has dropped without saying so."""
+    handed_in = AskState.of(before).handed_in
+    if not handed_in or AskState.of(after).handed_in:
+        return []
     is_answered = any(isinstance(event, Unasked) for event in events)
     starts_anew = any(isinstance(event, Asked) for event in events)
-    if (
-        is_answered
-        or AskState.of(after).handed_in
-        or (exchange_is_asked(after) and not starts_anew)
-    ):
+    if is_answered or (exchange_is_asked(after) and not starts_anew):
         return []
-    return [before[who].name for who, dice in AskState.of(before).handed_in.items() if dice.faces]
+    return [before[who].name for who, dice in handed_in.items() if dice.faces]

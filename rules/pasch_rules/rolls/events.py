@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Annotated, Any, Generic, Self
+from typing import Annotated, Any, ClassVar, Generic, Self
 
 from msgspec import Meta
 
@@ -10,7 +10,7 @@ from pasch_rules.core.event import Event, EventContext, Tally
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Json, Row, verdict
 from pasch_rules.features.last_roll import Roll
-from pasch_rules.frozen import Amount, Count, Frozen, replace
+from pasch_rules.frozen import Amount, Count, Frozen
 from pasch_rules.language import _, ngettext
 from pasch_rules.refusal import Refused
 from pasch_rules.rolls.attack import with_last_weapon
@@ -41,17 +41,13 @@ def _mechanic(context: EventContext, result: Result) -> Mechanic[Any]:
 class ReasonedRoll(Roll, frozen=True, kw_only=True):
     """A roll that can say what it was made for."""
 
+    text_field: ClassVar[str] = "reason"
+
     reason: str = ""
 
     def reason_rows(self) -> list[Row]:
         """Return the reason as a row of its own, since a roll's columns would cut it short."""
         return [Row(_("for {reason}", reason=self.reason), tone="dim")] if self.reason else []
-
-    def wording(self) -> str:
-        return self.reason
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, reason=text)
 
 
 class Checked(ReasonedRoll, Generic[R], frozen=True, tag="result"):

@@ -125,7 +125,8 @@ class Rewriter:
         if moved is not entry or any(part.may_change_view for part in parts):
             if self._shows_more(old, entry, new, moved):
                 self.published.append(number)
-            if moved != entry or audience_of(log.game, new, moved.events) != log[number].audience:
+            audience = audience_of(in_context(log.game, new, moved.events))
+            if moved != entry or audience != log[number].audience:
                 self._store(number, new, moved)
 
     def _shows_more(self, old: Table, entry: Version, new: Table, moved: Version) -> bool:
@@ -141,7 +142,7 @@ class Rewriter:
 
     def _store(self, number: int, before: Table, version: Version) -> None:
         line = "" if version.line == self.log[number].line else version.line
-        audience = audience_of(self.log.game, before, version.events)
+        audience = audience_of(in_context(self.log.game, before, version.events))
         self.entries.append(Rewritten(number, version.events, audience, line, version.inputs))
 
     def _refusal(self) -> Refused:

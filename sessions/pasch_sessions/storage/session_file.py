@@ -4,9 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
+from time import time
 from typing import TypeVar
 
 from pasch_rules import Refused
@@ -27,7 +29,13 @@ class NotSaved(Refused):
 
 
 def now() -> datetime:
-    return datetime.now().astimezone().replace(microsecond=0)
+    """Return the local time, in whole seconds."""
+    return _local_time(int(time()))
+
+
+@lru_cache(maxsize=1)
+def _local_time(second: int) -> datetime:
+    return datetime.fromtimestamp(second, UTC).astimezone()
 
 
 def new_id() -> str:

@@ -1,7 +1,7 @@
 """The events that store an adventure or one of its notes, and those that play it."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from pasch_rules.core.event import Event, EventContext, RecapEvent
 from pasch_rules.core.table import Table
@@ -123,13 +123,11 @@ class QuoteRead(Event, frozen=True, tag="read"):
 
 class ClueFound(RecapEvent, frozen=True, tag="clue"):
     topic: ClassVar[str] = "note"
+    is_public: ClassVar[bool] = True
     text: str
 
     def apply(self, table: Table) -> Table:
         return table.with_state(FoundClues((*FoundClues.of(table).texts, self.text)))
-
-    def public(self, context: EventContext) -> Self:
-        return self
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         yield Row(_("Clue: {text}", text=self.text), tone="good")

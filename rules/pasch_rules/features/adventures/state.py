@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -157,10 +157,9 @@ class Progress(LastingState, frozen=True, tag="progress"):
 class FoundClues(LastingState, frozen=True, tag="clues"):
     """The clues that the players have. They stay found when the adventure changes."""
 
-    texts: tuple[str, ...] = ()
+    is_public: ClassVar[bool] = True
 
-    def public(self, table: Table) -> "FoundClues":
-        return self
+    texts: tuple[str, ...] = ()
 
 
 def current_scene(table: Table) -> Scene | None:

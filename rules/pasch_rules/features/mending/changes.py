@@ -55,7 +55,7 @@ def decide_in_place(context: CommandContext, old: Version, line: str) -> Decisio
 def is_seen(game: Game, before: Table, events: tuple[Event, ...]) -> bool:
     """Return whether the players see anything of an entry's own events."""
     own = own_events(game, before, events)
-    return audience_of(game, applied(before, events[: -len(own)]), own) == "all"
+    return audience_of(in_context(game, applied(before, events[: -len(own)]), own)) == "all"
 
 
 def worded_events(game: Game, before: Table, old: Version) -> list[Event]:

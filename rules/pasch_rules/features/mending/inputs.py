@@ -19,6 +19,7 @@ from pasch_rules.core.event import Event, Inputs
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.interpreter import Decision, Requested, decide
 from pasch_rules.core.table import Table
+from pasch_rules.dice.tree import Chain, Term
 from pasch_rules.display.elements import Answer
 from pasch_rules.features.mending.dice import RecordedDice
 from pasch_rules.features.mending.parts import ANYONE, EVERYTHING, RULES, SHEET, state_name
@@ -30,7 +31,8 @@ Access = tuple[int | str | None, str, Any]
 _accesses: ContextVar[set[Access]] = ContextVar("accesses")
 # A part that was read of this many characters is recorded as read of anyone.
 _MANY = 3
-_SCALARS = {int, str, bool, type(None)}
+# Values of these types hold nothing that is watched.
+_PLAIN = {int, str, bool, type(None), Term, Chain}
 
 
 def _noting_all_keys(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -42,9 +44,9 @@ def _noting_all_keys(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _noting_key(method: Callable[..., Any]) -> Callable[..., Any]:
-    def noting(self: "_WatchedDict", key: object, *default: object) -> Any:
+    def noting(self: "_WatchedDict", key: object) -> Any:
         self.note((self.holder, self.field, key))
-        return method(self, key, *default)
+        return method(self, key)
 
     return noting
 
@@ -53,20 +55,22 @@ class _WatchedDict(dict[Any, Any]):
     """A copy of a dictionary that notes which of its keys are looked up or replaced."""
 
     __slots__ = ("field", "holder", "note")
-
-    def __init__(self, values: dict[Any, Any], holder: int | str | None, field: str = "") -> None:
-        super().__init__(dict.items(values))
-        self.holder, self.field, self.note = holder, field, _accesses.get(set()).add
+    holder: int | str | None
+    field: str
+    note: Callable[[Access], None]
 
     def __or__(self, other: Any) -> Any:
         """Note the replaced keys. The others are noted when they are read from the result."""
         for key in other:
             self.note((self.holder, self.field, key))
-        result = _WatchedDict(self, self.holder, self.field)
+        result = _watch_dict(dict.items(self), self.holder, self.field)
         result.update(other)
         return result
 
-    get = _noting_key(dict.get)
+    def get(self, key: object, default: object = None) -> Any:
+        self.note((self.holder, self.field, key))
+        return dict.get(self, key, default)
+
     __getitem__ = _noting_key(dict.__getitem__)
     __contains__ = _noting_key(dict.__contains__)
     __iter__ = _noting_all_keys(dict.__iter__)
@@ -79,7 +83,13 @@ class _WatchedDict(dict[Any, Any]):
     items = _noting_all_keys(dict.items)
 
 
-class _WatchedCharacter(Character, frozen=True, dict=True):
+def _watch_dict(values: Any, holder: int | str | None, field: str = "") -> _WatchedDict:
+    watched = _WatchedDict(values)
+    watched.holder, watched.field, watched.note = holder, field, _accesses.get(set()).add
+    return watched
+
+
+class _WatchedCharacter(Character, frozen=True, dict=True, gc=True):
     """A character whose sheet notes which of its fields are read."""
 
     def __eq__(self, other: object) -> bool:
@@ -99,7 +109,7 @@ class _WatchedField:
     def __get__(self, character: Character, owner: type) -> object:
         value = self._slot.__get__(character)
         if isinstance(value, dict):
-            value = _WatchedDict(value, character.id, self._name)
+            value = _watch_dict(dict.items(value), character.id, self._name)
         else:
             _accesses.get(set()).add((character.id, self._name, None))
         vars(character)[self._name] = value
@@ -114,8 +124,8 @@ def _watch_table(table: Table) -> Table:
     return replace(
         table,
         characters={who: _WatchedCharacter(*astuple(c)) for who, c in table.characters.items()},
-        rules=_WatchedDict(table.rules, RULES),
-        states=_WatchedDict(table.states, None),
+        rules=_watch_dict(table.rules, RULES),
+        states=_watch_dict(table.states, None),
     )
 
 
@@ -127,9 +137,9 @@ def _unwatch(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _unwatch(item) for key, item in value.items()}
     items = astuple(value) if isinstance(value, Struct) else value
-    if type(items) is not tuple:
+    if type(items) is not tuple or _PLAIN.issuperset(map(type, items)):
         return value
-    plain = tuple([item if type(item) in _SCALARS else _unwatch(item) for item in items])
+    plain = tuple([item if type(item) in _PLAIN else _unwatch(item) for item in items])
     if isinstance(value, _WatchedCharacter):
         return Character(*plain)
     if all(map(operator.is_, plain, items)):

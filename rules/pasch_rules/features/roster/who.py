@@ -141,14 +141,13 @@ class Whos(Param[list[Character]]):
             goes_on = self.commas and comma < stop
             named = _spelled_out(parser, at, comma)
             readings = [Reading(named, comma)] if named else list(_one(parser, at, stop))
-            readings = [r._replace(value=self.narrowed(r.value)) for r in readings]
-            for reading in [] if named and goes_on else readings:
-                everyone = list((earlier | {who.id: who for who in reading.value}).values())
-                yield reading._replace(value=everyone, label=listing(who.name for who in everyone))
+            for whos, end, _label, shortened in [] if named and goes_on else readings:
+                everyone = list((earlier | {w.id: w for w in self.narrowed(whos)}).values())
+                yield Reading(everyone, end, listing([who.name for who in everyone]), shortened)
             whole = _before_next_name(parser, readings, stop) if self.commas else None
             if whole is None:
                 return
-            earlier |= {who.id: who for who in whole.value}
+            earlier |= {who.id: who for who in self.narrowed(whole.value)}
             at = whole.end + 1
             if at + 1 < stop and parser.tokens[at].is_word(*AND):
                 at += 1
@@ -217,23 +216,6 @@ WHOS = Whos(N_("WHO"))
 
 class Characters(Args):
     whos = WHOS
-
-
-def _trait_options(context: CommandContext, got: Args) -> list[Option[int]]:
-    game, sheet, who = context.game, context.game.sheet, got[WHO]
-    return [
-        Option(
-            sheet.names_of(trait),
-            trait.id,
-            game.trait_label(who, trait.id, sheet.rank_of(who, trait.id)),
-        )
-        for trait in sheet.rolled(who)
-    ]
-
-
-def trait_of(label: str) -> Named[int]:
-    """Make a parameter that reads the id of a trait of the WHO before it."""
-    return Named(label, _trait_options, NOT_ON_SHEET)
 
 
 def trait_names(label: str, whose: Callable[[Args], Iterable[Character]]) -> Named[str]:

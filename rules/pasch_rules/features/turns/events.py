@@ -85,6 +85,7 @@ class Timed(CharacterEvent, RecapEvent, frozen=True, tag="timed"):
     """An effect lasts so many rounds from the present turn, or so many turns of its bearer."""
 
     topic: ClassVar[str] = "sheet"
+    text_field: ClassVar[str] = "text"
     text: str
     rounds: Count
     own_turns: bool = False
@@ -108,17 +109,12 @@ class Timed(CharacterEvent, RecapEvent, frozen=True, tag="timed"):
             lasts = ngettext("Effect for {n} turn", "Effect for {n} turns", self.rounds)
         yield Row(f"{context.name(self.who)}: {self.text}", outcome=lasts)
 
-    def wording(self) -> str:
-        return self.text
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, text=text)
-
 
 class Untimed(CharacterEvent, frozen=True, tag="untimed"):
     """An effect's time has run out, or else the effect had ended in another way."""
 
     topic: ClassVar[str] = "sheet"
+    text_field: ClassVar[str] = "text"
     text: str
     ran_out: bool = False
 
@@ -130,12 +126,6 @@ class Untimed(CharacterEvent, frozen=True, tag="untimed"):
             yield Row(
                 f"{context.name(self.who)}: {self.text}", outcome=_("effect ends"), tone="note"
             )
-
-    def wording(self) -> str:
-        return self.text
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, text=text)
 
     def continues(self, context: EventContext, mended: Table) -> bool:
         return Timers.of(mended).find(self.who, self.text) is None

@@ -64,6 +64,7 @@ class Established(RecapEvent, frozen=True, tag="fact"):
     """A fact is made true. `unspent` and `spare` are left to `who`, or to the last roller."""
 
     topic: ClassVar[str] = "note"
+    text_field: ClassVar[str] = "text"
     text: str
     unspent: Count
     spare: Count
@@ -74,12 +75,6 @@ class Established(RecapEvent, frozen=True, tag="fact"):
 
     def public(self, context: EventContext) -> Self:
         return self if self.who is None or context.after.sees(self.who) else replace(self, who=None)
-
-    def wording(self) -> str:
-        return self.text
-
-    def reworded(self, context: EventContext, text: str) -> Self:
-        return replace(self, text=text)
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         payer = "" if self.who is None else _("paid by {name}", name=context.name(self.who))

@@ -39,15 +39,13 @@ class Threatened(RecapEvent, frozen=True, tag="threat"):
     """The GM sets the threat. `threat` includes what alien and surreal add."""
 
     topic: ClassVar[str] = "table"
+    is_public: ClassVar[bool] = True
     threat: Count
     alien: bool = False
     surreal: bool = False
 
     def apply(self, table: Table) -> Table:
         return table.with_state(ThreatLevel(self.threat))
-
-    def public(self, context: EventContext) -> Self:
-        return self
 
     def tell(self, context: EventContext) -> Iterable[Row]:
         marked = zip(_EXTRAS, (self.alien, self.surreal), strict=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import groupby
 from random import Random
 from typing import Annotated, Self
 
@@ -27,17 +26,17 @@ DIE = range(10)
 _LARGEST_EXACT_POOL = 24
 
 
-def sets(faces: Iterable[int]) -> list[tuple[int, int]]:
+def sets(faces: Sequence[int]) -> list[tuple[int, int]]:
     """Return the width and face of each set, the best first."""
-    return sorted(((len(list(same)), face) for face, same in groupby(sorted(faces))), reverse=True)
+    return sorted([(faces.count(face), face) for face in set(faces)], reverse=True)
 
 
-def score(faces: Iterable[int]) -> int:
+def score(faces: Sequence[int]) -> int:
     """Return what the best set is worth."""
-    return next((10 * width + face for width, face in sets(faces)), 0)
+    return max([10 * faces.count(face) + face for face in set(faces)], default=0)
 
 
-def grouped(faces: Iterable[int]) -> str:
+def grouped(faces: Sequence[int]) -> str:
     """Return the faces in their sets, as in `77 5 2`."""
     return " ".join(str(face) * width for width, face in sets(faces))
 

@@ -88,7 +88,7 @@ def by_side(fighters: Iterable[Fighter]) -> dict[int, list[Fighter]]:
 
 def is_undecided(table: Table) -> bool:
     """Say whether a contest runs in which more than one side still stands."""
-    return len(by_side(rollers(table))) > 1
+    return len({fighter.side for fighter in rollers(table)}) > 1
 
 
 def is_secret(table: Table) -> bool:

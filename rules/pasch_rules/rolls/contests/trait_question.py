@@ -60,8 +60,9 @@ def _chooser(game: Rulebook, who: Character) -> Chooser:
 
 def trait_questions(sheet: SheetFormat, table: Table) -> list[Question]:
     """Return the question of each hero who is still asked and still rolls."""
-    waiting = Choosers.of(table).waiting
-    in_use = {fighter.who: fighter.trait for fighter in rollers(table)} if waiting else {}
+    if not (waiting := Choosers.of(table).waiting):
+        return []
+    in_use = {fighter.who: fighter.trait for fighter in rollers(table)}
     return [
         _question(sheet, table[c.who], c.traits, in_use[c.who]) for c in waiting if c.who in in_use
     ]
