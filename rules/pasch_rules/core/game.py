@@ -138,6 +138,13 @@ class CommandContext(Frozen, frozen=True):
         """Return the open question that whoever gave the command would answer."""
         return self.game.question(self.table, self.actor)
 
+    def blocking_question(self) -> str | None:
+        """Return the refusal for a command that has to wait for an answer, if one is due."""
+        question = self.question
+        if question and question.blocks:
+            return _("That has to wait. {question}", question=question.text)
+        return None
+
     def after(self, events: Sequence[Event]) -> CommandContext:
         return replace(self, table=applied(self.table, events)) if events else self
 

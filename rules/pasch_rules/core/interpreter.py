@@ -107,9 +107,8 @@ def _similar_commands(game: Game, typed: str) -> list[str]:
 
 def why_not(context: CommandContext, command: Command, wants_odds: bool = False) -> str | None:
     """Return why this command cannot be given now, or None if it can."""
-    question = context.question if command.waits and not wants_odds else None
-    if question and question.blocks:
-        return _("That has to wait. {question}", question=question.text)
+    if command.waits and not wants_odds and (reason := context.blocking_question()):
+        return reason
     # Any contest can be imagined, also while another runs.
     if command.unavailable is None or (wants_odds and command.odds_anytime):
         return None

@@ -75,9 +75,8 @@ def _is_symmetric(tree: Tree) -> bool:
 
 def _chance(spread: Spread, test: Condition, possible: range) -> float:
     ways = sum(ways for total, ways in spread.ways.items() if test.holds(total))
-    chance = fraction(ways, spread.size)
     is_open = 0 < len(test.among(possible)) < len(possible)
-    return uncertain(chance) if spread.samples and is_open else chance
+    return fraction(ways, spread.size, spread.samples if is_open else 0)
 
 
 def _bars(spread: Spread, at_least: dict[int, float]) -> list[Bar]:
@@ -94,10 +93,10 @@ def _bars(spread: Spread, at_least: dict[int, float]) -> list[Bar]:
     bars = []
     for members in bins.values():
         first, last = members[0], members[-1]
-        share = fraction(sum(spread.ways[total] for total in members), size)
+        share = fraction(sum(spread.ways[total] for total in members), size, spread.samples)
         figures = _(
             "{share:>5}   at least {first}: {chance}",
-            share=percent(uncertain(share) if spread.samples else share),
+            share=percent(share),
             first=first,
             chance=percent(at_least[first]),
         )

@@ -18,7 +18,7 @@ from pasch_rules.dice.tree import Fall, Tree, fall_of, leaves, terms, value
 # Both budgets keep one answer to a fraction of a second.
 _EXACT_STEPS = 1_500_000
 _SAMPLED_DICE = 1_000_000
-_FEWEST_SAMPLES, _MOST_SAMPLES = 20, 10_000
+_FEWEST_SAMPLES = 20
 _NEARLY = 1e-12
 
 K = TypeVar("K", bound=Hashable)
@@ -34,9 +34,26 @@ def margin(samples: int) -> float:
     return 1.96 * math.sqrt(0.25 / samples)
 
 
-def fraction(ways: int, of: int) -> float:
+def fraction(ways: int, of: int, samples: int = 0) -> float:
     """Return a share, which is exactly 0 or 1 only if that is certain."""
-    return ways / of if ways in (0, of) else uncertain(ways / of)
+    return ways / of if ways in (0, of) and not samples else uncertain(ways / of)
+
+
+def sample(
+    run: Callable[[Random], tuple[K, int]], seed: str | int, budget: float, most: int = 10_000
+) -> tuple[Counter[K], int]:
+    """Count the outcomes of seeded runs, and return them with the work that they took.
+
+    `run` returns an outcome and its work. There are `most` runs, or as many as fit the budget.
+    """
+    source, outcomes, spent = Random(seed), Counter[K](), 0
+    for _run in range(most):
+        outcome, work = run(source)
+        outcomes[outcome] += 1
+        spent += work
+        if spent >= budget:
+            break
+    return outcomes, spent
 
 
 class Spread(NamedTuple):
@@ -46,9 +63,10 @@ class Spread(NamedTuple):
     samples: int = 0
 
     @classmethod
-    def sampled(cls, totals: Iterable[int]) -> Spread:
-        counts = Counter(totals)
-        return cls(dict(sorted(counts.items())), counts.total())
+    def sampled(cls, roll: Callable[[Random], int], seed: str | int, runs: int) -> Spread:
+        """Return the spread of so many seeded rolls."""
+        totals, _work = sample(lambda source: (roll(source), 1), seed, runs)
+        return cls(dict(sorted(totals.items())), totals.total())
 
     @property
     def size(self) -> int:
@@ -58,8 +76,8 @@ class Spread(NamedTuple):
         return self._replace(ways={total + by: ways for total, ways in self.ways.items()})
 
     def at_least(self, needed: int) -> float:
-        chance = fraction(sum(n for total, n in self.ways.items() if total >= needed), self.size)
-        return uncertain(chance) if self.samples else chance
+        ways = sum(n for total, n in self.ways.items() if total >= needed)
+        return fraction(ways, self.size, self.samples)
 
     def mean(self) -> float:
         return sum(total * ways for total, ways in self.ways.items()) / self.size
@@ -83,8 +101,7 @@ def opposed(ours: Sequence[Spread], theirs: Sequence[Spread]) -> Chances:
         win, tie, below = win + ways * below, tie + ways * equal, below + equal
     size = mine.size * other.size
     samples = min((spread.samples for spread in (*ours, *theirs) if spread.samples), default=0)
-    shares = [fraction(ways, size) for ways in (win, tie, size - win - tie)]
-    shares = [uncertain(share) for share in shares] if samples else shares
+    shares = [fraction(ways, size, samples) for ways in (win, tie, size - win - tie)]
     return Chances(shares[0], shares[1], shares[2], samples)
 
 
@@ -123,7 +140,7 @@ class Falls(NamedTuple):
 @lru_cache(maxsize=256)
 def spread_of(tree: Tree, effort: float = 1.0) -> Spread:
     """Return the ways to each total. `effort` is the share of the usual time that it may take."""
-    return Spread(*_ways(tree, Tracked(), effort))
+    return _packed_spread(tree, Tracked(), effort)
 
 
 def falls_of(roll: Tree | Reroll, readers: Iterable[Bound], effort: float = 1.0) -> Falls:
@@ -148,25 +165,26 @@ def _tracked_by(readers: Iterable[Bound]) -> Tracked:
 
 @lru_cache(maxsize=256)
 def _falls(roll: Tree | Reroll, tracked: Tracked, effort: float) -> Falls:
-    ways, samples = _ways(roll, tracked, effort)
+    ways, samples = _packed_spread(roll, tracked, effort)
     return Falls({tracked.unpack(packed): n for packed, n in ways.items()}, samples)
 
 
-def _ways(roll: Tree | Reroll, tracked: Tracked, effort: float) -> tuple[dict[int, int], int]:
-    """Return the ways to each packed fall, and the number of samples if they are an estimate."""
+def _packed_spread(roll: Tree | Reroll, tracked: Tracked, effort: float) -> Spread:
+    """Return the ways to each packed fall."""
     if exact := exact_ways(roll, tracked, _EXACT_STEPS * effort):
-        return exact, 0
+        return Spread(exact)
     whole, thrown = (roll.tree, roll.fresh) if isinstance(roll, Reroll) else (roll, roll)
     is_total_only = tracked == Tracked()
-    work = _work(thrown) + (0 if is_total_only and thrown is whole else 2 * _work(whole))
-    runs = min(max(int(_SAMPLED_DICE * effort / work), _FEWEST_SAMPLES), _MOST_SAMPLES)
-    draw, ways = by_chance(Random(repr(thrown))), Counter[int]()
-    for _run in range(runs):
-        tree = rolled(thrown, draw)
+
+    def packed_fall(source: Random) -> int:
+        tree = rolled(thrown, by_chance(source))
         if isinstance(roll, Reroll):
             tree = roll.merged(tree)
-        ways[value(tree) if is_total_only else tracked.pack(fall_of(tree))] += 1
-    return dict(sorted(ways.items())), runs
+        return value(tree) if is_total_only else tracked.pack(fall_of(tree))
+
+    work = _work(thrown) + (0 if is_total_only and thrown is whole else 2 * _work(whole))
+    runs = max(int(_SAMPLED_DICE * effort / work), _FEWEST_SAMPLES)
+    return Spread.sampled(packed_fall, repr(thrown), runs)
 
 
 def _work(tree: Tree) -> int:

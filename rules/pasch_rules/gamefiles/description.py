@@ -116,7 +116,8 @@ class Description:
         return max(self.boxes(track, who) - track.marked(who), 0)
 
     def is_full(self, track: TrackRule, who: Character) -> bool:
-        return 0 < track.marked(who) >= self.boxes(track, who)
+        marked = track.marked(who)
+        return marked > 0 and marked >= self.boxes(track, who)
 
     def value_of(self, who: Character, name: str) -> int:
         """Return what is left of a counter, what is marked on a track, or else a trait's rank."""

@@ -215,10 +215,7 @@ def with_choices(move: Move, mechanic: Mechanic[R], table: Table, result: R) -> 
 
 def waits_for_question(context: CommandContext) -> str | None:
     """Return why the GM cannot roll yet. A player does not wait: the question may be a secret."""
-    question = context.question if context.actor is None else None
-    if question and question.blocks:
-        return _("That has to wait. {question}", question=question.text)
-    return None
+    return context.blocking_question() if context.actor is None else None
 
 
 def _name(name: str) -> str:

@@ -1,7 +1,7 @@
 """`odds fight`: how a fight may end if everyone attacks on each turn. It changes nothing."""
 
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import accumulate
@@ -15,7 +15,7 @@ from pasch_rules.core.feature import Outcome
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.table import Table
 from pasch_rules.dice.chart import estimated, exactness
-from pasch_rules.dice.odds import uncertain
+from pasch_rules.dice.odds import sample, uncertain
 from pasch_rules.display.elements import Answer, Element, Grid, Json
 from pasch_rules.features.roster.who import Whos
 from pasch_rules.features.turns.state import order_of
@@ -34,7 +34,6 @@ _MOST_FIGHTERS = 60
 # Both budgets keep one answer to a fraction of a second.
 _EXACT_STEPS = 150_000
 _SAMPLED_TURNS = 400_000
-_MOST_FIGHTS = 10_000
 _MOST_ROUNDS = 1_000
 
 
@@ -144,32 +143,31 @@ def _expected_turns(arrivals: Sequence[float], misses: Sequence[float]) -> list[
 
 def _sampled_chances(fighters: Sequence[Combatant]) -> FightChances:
     """Play the fight many times with seeded dice."""
-    draw, endings = Random(0).random, Counter[tuple[bool, ...]]()
     # For each fighter and blow: the target, the amounts, and their chances added up.
     attacks = [
         [(b.target, list(b.damage), list(accumulate(b.damage.values()))[:-1]) for b in f.blows]
         for f in fighters
     ]
-    rounds = fights = 0
-    while fights < _MOST_FIGHTS and rounds * len(fighters) < _SAMPLED_TURNS:
+
+    def play(dice: Random) -> tuple[tuple[bool, ...], int]:
+        """Return who is out after one fight, and its rounds."""
         points = [fighter.points for fighter in fighters]
-        for _round in range(_MOST_ROUNDS):
+        for rounds in range(_MOST_ROUNDS):
             anyone_attacks = False
             for at, blows in enumerate(attacks):
                 for target, amounts, thresholds in blows if points[at] > 0 else ():
                     if points[target] > 0:
-                        points[target] -= amounts[bisect(thresholds, draw())]
+                        points[target] -= amounts[bisect(thresholds, dice.random())]
                         anyone_attacks = True
                         break
             if not anyone_attacks:
-                break
-            rounds += 1
-        else:
-            raise Refused(_("That fight could last more than {most} rounds.", most=_MOST_ROUNDS))
-        endings[tuple(left <= 0 for left in points)] += 1
-        fights += 1
+                return tuple(left <= 0 for left in points), rounds
+        raise Refused(_("That fight could last more than {most} rounds.", most=_MOST_ROUNDS))
+
+    endings, rounds = sample(play, 0, _SAMPLED_TURNS / len(fighters))
     win, mean, falls, out, _none = _summed_up(fighters, endings, rounds)
-    return FightChances(uncertain(win), mean, uncertain(falls), list(map(uncertain, out)), fights)
+    out = list(map(uncertain, out))
+    return FightChances(uncertain(win), mean, uncertain(falls), out, endings.total())
 
 
 class FightLine(Args):

@@ -78,8 +78,8 @@ def dice_before_a_name(parser: Parser, at: int, stop: int) -> Iterator[Reading[D
 
 
 def rolled_copies(context: CommandContext, dice: Dice, draft: Draft) -> list[Event]:
-    if (question := context.question) and question.blocks:
-        raise Refused(_("That has to wait. {question}", question=question.text))
+    if reason := context.blocking_question():
+        raise Refused(reason)
     # Whether the line is refused must not depend on what is rolled.
     if len(context.table.characters) + bounds(dice.tree)[1] > limits.CHARACTERS:
         raise Refused(_("A table seats at most {most} characters.", most=limits.CHARACTERS))

@@ -9,7 +9,7 @@ from itertools import product
 from pasch_rules.core.character import Character
 from pasch_rules.dice.chart import estimated, exactness, roll_odds
 from pasch_rules.dice.formula import Bound, Formula
-from pasch_rules.dice.odds import Falls, Spread, falls_of, fraction, spread_of, uncertain
+from pasch_rules.dice.odds import Falls, Spread, falls_of, fraction, spread_of
 from pasch_rules.dice.tree import Chain, Fall, Tree, terms
 from pasch_rules.display.elements import Answer, Bar, Element, Json
 from pasch_rules.gamefiles.mechanic.damage import damage_formula, kinds_of, victim_of
@@ -20,12 +20,7 @@ from pasch_rules.language import _
 from pasch_rules.refusal import Refused
 from pasch_rules.text import decimal, dotted, percent
 
-Chances = Mapping[int, float]
-
-
-def _chance(falls: Falls, ways: int) -> float:
-    chance = fraction(ways, falls.size)
-    return uncertain(chance) if falls.samples else chance
+DamageChances = Mapping[int, float]
 
 
 def _by_outcome(falls: Falls, conditions: Conditions) -> Counter[int | None]:
@@ -40,7 +35,7 @@ def _outcome_ways(tree: Tree, conditions: Conditions) -> tuple[Falls, Counter[in
 
 def _success(rule: RollRule, falls: Falls, ways: Counter[int | None]) -> float:
     successes = (ways[place] for place, outcome in enumerate(rule.outcomes) if outcome.verdict)
-    return _chance(falls, sum(successes))
+    return fraction(sum(successes), falls.size, falls.samples)
 
 
 def success_chance(formulas: RollFormulas) -> float | None:
@@ -72,9 +67,11 @@ def _trees_by_kind(formulas: RollFormulas, formula: Formula, fall: Fall) -> dict
     return trees
 
 
-def _amounts(trees: Mapping[str, Tree], taken: Callable[[str, int], int], effort: float) -> Chances:
+def _amounts(
+    trees: Mapping[str, Tree], taken: Callable[[str, int], int], effort: float
+) -> DamageChances:
     """Return the chance of each amount that these dice do after resistances."""
-    chances: Chances = {0: 1.0}
+    chances: DamageChances = {0: 1.0}
     for kind, tree in trees.items():
         spread, further = spread_of(tree, effort), defaultdict[int, float](float)
         size = spread.size
@@ -85,7 +82,7 @@ def _amounts(trees: Mapping[str, Tree], taken: Callable[[str, int], int], effort
     return chances
 
 
-def damage_chances(formulas: RollFormulas, falls: Falls, effort: float = 1.0) -> Chances:
+def damage_chances(formulas: RollFormulas, falls: Falls, effort: float = 1.0) -> DamageChances:
     """Return the chance of each amount of damage that the roll does. No damage is 0."""
     cases = Counter[tuple[int, tuple[tuple[str, Tree], ...]]]()
     victims: dict[int, Character] = {}
@@ -109,7 +106,7 @@ def odds_among(title: str, formulas: RollFormulas, falls: Falls, effort: float =
     named = Counter[str]()
     for place, outcome in enumerate(rule.outcomes):
         named[outcome.name] += ways[place]
-    chances = {name: _chance(falls, n) for name, n in named.items()}
+    chances = {name: fraction(n, falls.size, falls.samples) for name, n in named.items()}
     success = _success(rule, falls, ways) if rule.outcomes else None
     data: Json = {"outcomes": {str(name): p for name, p in chances.items()}, "success": success}
     shares = [f"{_(name)} {percent(chance)}" for name, chance in chances.items() if chance]

@@ -49,7 +49,8 @@ class FileResult(Result, frozen=True, kw_only=True):
         """Whether the roller takes half of the dice after `or`."""
         if not (self.hazard and self.damage):
             return False
-        return 0 < sum(self.damage.by_kind.values()) == self.hazard.total // 2
+        points = sum(self.damage.by_kind.values())
+        return points > 0 and points == self.hazard.total // 2
 
     def thrown(self) -> list[Thrown]:
         return thrown_in(self.hazard.dice if self.hazard else 0) + super().thrown()

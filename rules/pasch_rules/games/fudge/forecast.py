@@ -13,7 +13,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from pasch_rules.dice.odds import Spread, spread_of, uncertain
+from pasch_rules.dice.odds import Spread, sample, spread_of, uncertain
 from pasch_rules.dice.tree import FUDGE, Dice, Term
 
 FOUR_DICE = Dice("4dF", Term(4, FUDGE))
@@ -47,7 +47,6 @@ class Forecast(NamedTuple):
     samples: int = 0
 
 
-Moment = Sequence[int]
 Hits = tuple[tuple[int, int], ...]
 
 
@@ -64,7 +63,7 @@ def forecast(rollers: tuple[Roller, ...]) -> Forecast | None:
     return _exact(rollers) if exact else _sampled(rollers)
 
 
-def _ending(rollers: Sequence[Roller], moment: Moment) -> str | None:
+def _ending(rollers: Sequence[Roller], moment: Sequence[int]) -> str | None:
     """Return how the contest has ended for the first side, or None while it runs."""
     sides_left = {r.side for r, taken in zip(rollers, moment, strict=True) if taken < len(r.ranks)}
     if len(sides_left) > 1:
@@ -132,32 +131,27 @@ def _exchange(rolling: tuple[tuple[int, int, int], ...]) -> list[tuple[Hits, flo
 
 def _sampled(rollers: Sequence[Roller]) -> Forecast | None:
     """Play the contest many times with seeded dice."""
-    source = Random(0)
     sums = [total for total, ways in spread_at(0).ways.items() for _way in range(ways)]
-    ends: Counter[str] = Counter()
-    exchanges = finished = 0
-    while ends.total() < _MOST_RUNS:
-        moment = [roller.owes for roller in rollers]
-        while not (ending := _ending(rollers, moment)):
+    most_exchanges = _PLAYED_STEPS // (len(rollers) + 10)
+
+    def play(dice: Random) -> tuple[str | None, int]:
+        """Return how one contest ends, unless it takes too long, and its exchanges."""
+        taken, exchanges = [roller.owes for roller in rollers], 0
+        while not (ending := _ending(rollers, taken)) and exchanges < most_exchanges:
             exchanges += 1
-            if exchanges * (len(rollers) + 10) > _PLAYED_STEPS:
-                return _estimate(ends, finished)
             best: dict[int, tuple[int, int]] = {}
-            for index, rolled in enumerate(source.choices(sums, k=len(rollers))):
+            for index, rolled in enumerate(dice.choices(sums, k=len(rollers))):
                 side, ranks, _owes = rollers[index]
-                if moment[index] < len(ranks):
-                    total = ranks[moment[index]] + rolled
+                if taken[index] < len(ranks):
+                    total = ranks[taken[index]] + rolled
                     if side not in best or total > best[side][0]:
                         best[side] = (total, index)
             for index, points in _hits(list(best.values())):
-                moment[index] += points
-        ends[ending] += 1
-        finished = exchanges
-    return _estimate(ends, finished)
+                taken[index] += points
+        return ending, exchanges
 
-
-def _estimate(ends: Counter[str], exchanges: int) -> Forecast | None:
-    if (runs := ends.total()) < _FEWEST_RUNS:
+    ends, exchanges = sample(play, 0, most_exchanges, _MOST_RUNS)
+    if None in ends or (runs := ends.total()) < _FEWEST_RUNS:
         return None
     win, lose, both = (uncertain(ends[ending] / runs) for ending in ("win", "lose", "both"))
     return Forecast(win, lose, both, exchanges / runs, runs)

@@ -68,8 +68,7 @@ def ten_sided(count: int, real: str | None, source: Random, roller: str) -> tupl
 def scores(pool: int, held: tuple[int, ...] = ()) -> Spread:
     """Return the distribution of the best set among `pool` dice and those that are `held`."""
     if pool > _LARGEST_EXACT_POOL:
-        source = Random(pool)
-        return Spread.sampled(score([*source.choices(DIE, k=pool), *held]) for _run in range(4000))
+        return Spread.sampled(lambda dice: score([*dice.choices(DIE, k=pool), *held]), pool, 4000)
     import icepool
 
     dice = icepool.Pool([icepool.Die(DIE)] * pool + [*held])

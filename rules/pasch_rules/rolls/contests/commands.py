@@ -310,9 +310,8 @@ def end_command(
     """Return `end`. `own_events` close what the game keeps for the length of a conflict."""
 
     def events(table: Table) -> tuple[Ended, Sequence[Event]]:
-        return _end_event(table, recovering(recovery, table)), own_events(
-            table
-        ) if own_events else ()
+        own = own_events(table) if own_events else ()
+        return _end_event(table, recovering(recovery, table)), own
 
     def unavailable(context: CommandContext) -> str | None:
         ended, own = events(context.table)
