@@ -14,8 +14,8 @@ from pasch_rules.features.adventures.notes import (
     GoToScene,
     LoadAdventure,
     TakeChanges,
-    summarize,
     summarize_scene,
+    summarize_scenes,
 )
 from pasch_rules.features.adventures.state import Adventure, Scene, current_file
 from pasch_rules.features.adventures.storing import store_adventure
@@ -25,7 +25,7 @@ from pasch_rules.frozen import replace
 from pasch_rules.language import _, ngettext
 from pasch_rules.text import clean, dotted, listing
 from pasch_sessions.documents.adventures.files import AdventureFiles
-from pasch_sessions.documents.adventures.folder import Folder, open_folder, source_of
+from pasch_sessions.documents.adventures.folder import Folder, encode_source, open_folder
 from pasch_sessions.reply import Job, Reply
 from pasch_sessions.session import Call, handles
 from pasch_sessions.storage import files
@@ -46,7 +46,7 @@ def load_adventure(call: Call, request: LoadAdventure) -> Job:
 
     def read() -> Finish:
         path = files.typed_path(request.file)
-        folder = open_folder(source_of(path), path.is_dir())
+        folder = open_folder(encode_source(path), path.is_dir())
         return _load_folder(call, folder) if folder.is_folder else _load_file(call, folder)
 
     return Job(_("Reading"), read, changes_table=True)
@@ -57,9 +57,11 @@ def _load_file(call: Call, folder: Folder) -> Finish:
 
     reading = read_note(call.session.game, folder, "")
     _file, scenes, tables, checksums = reading.note
-    new = Adventure(reading.parsed.title, scenes, source_of(folder.root), checksums={"": checksums})
+    new = Adventure(
+        reading.parsed.title, scenes, encode_source(folder.root), checksums={"": checksums}
+    )
     count = ngettext("{n} scene", "{n} scenes", len(scenes))
-    summary = dotted(count, summarize(scenes, len(tables)))
+    summary = dotted(count, summarize_scenes(scenes, len(tables)))
     return lambda: _store(call, new, tables, summary, reading.warnings())
 
 
@@ -71,7 +73,7 @@ def _load_folder(call: Call, folder: Folder) -> Finish:
     summary, warnings = _survey(call, folder)
 
     def finish() -> Reply:
-        table, source = call.session.table, source_of(folder.root)
+        table, source = call.session.table, encode_source(folder.root)
         if _is_in(Adventure.of(table), folder):
             moved = replace(Adventure.of(table), title=title, source=source)
             return _store(call, moved, tables_of(table), summary, warnings)
@@ -116,7 +118,7 @@ def _survey(call: Call, folder: Folder) -> tuple[str, list[str]]:
         scenes += reading.note.scenes
         tables += len(reading.parsed.tables.found)
         warnings += reading.warnings()
-    return dotted(count, summarize(scenes, tables)), list(dict.fromkeys(warnings))
+    return dotted(count, summarize_scenes(scenes, tables)), list(dict.fromkeys(warnings))
 
 
 def _store(

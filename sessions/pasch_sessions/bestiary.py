@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from pasch_rules import Refused
 from pasch_rules.core.character import Character
 from pasch_rules.core.game import Game
 from pasch_rules.display.elements import Answer, Element, Heading, Pair
@@ -60,13 +59,7 @@ def _write_foe(game: Game, who: Character) -> tuple[Path, bool]:
     name = numbered(who.name)[0]
     path = _path_for(BestiaryFiles(game), name)
     existed = path.exists()
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        data = as_csv(character_rows(game, [replace(who, name=name)], fresh=True))
-        files.write_whole(path, data, private=True)
-    except OSError as error:
-        cause = files.cause(error)
-        raise Refused(_("Cannot write {file}: {cause}.", file=path, cause=cause)) from None
+    files.write_private(path, as_csv(character_rows(game, [replace(who, name=name)], fresh=True)))
     return path, existed
 
 

@@ -80,8 +80,7 @@ def _write_mark(session_file: SessionFile, is_begun: bool) -> None:
             with suppress(OSError):
                 path.chmod(0o660)
     except OSError as error:
-        message = _("Cannot write {file}: {cause}.", file=path, cause=files.cause(error))
-        raise Refused(message) from None
+        raise files.unwritable(path, error) from None
 
 
 def begin(session_file: SessionFile) -> None:

@@ -63,9 +63,9 @@ def find(game: str) -> Game:
     path = file_of(game)
     if path is None:
         return load_game(game.casefold())
-    from pasch_rules.gamefiles.loader import load_file, source_of
+    from pasch_rules.gamefiles.loader import load_file, source_lines
 
-    return load_file(clean(path.stem), source_of(text_of(path)), stored=False)
+    return load_file(clean(path.stem), source_lines(text_of(path)), stored=False)
 
 
 class ListedGame(NamedTuple):

@@ -58,7 +58,7 @@ def copy_path(session_file: SessionFile, handout: Handout) -> Path:
     return evenings.campaign_path(session_file, "handouts") / f"{handout.digest}.{handout.kind}"
 
 
-def read_note(session_file: SessionFile, handout: Handout) -> tuple[Element, ...]:
+def read_handout_page(session_file: SessionFile, handout: Handout) -> tuple[Element, ...]:
     """Return what a note says. A picture, or a note whose copy is gone, says nothing."""
     try:
         return () if handout.is_picture else _read_copy(copy_path(session_file, handout))
@@ -108,15 +108,6 @@ def _filter_note(path: Path) -> bytes:
     return msgspec.json.encode([_Block.of(element) for element in page])
 
 
-def _write_copy(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        files.write_whole(path, data, private=True)
-    except OSError as error:
-        message = _("Cannot write {file}: {cause}.", file=path, cause=files.cause(error))
-        raise Refused(message) from None
-
-
 @handles(ShowHandout)
 def show_handout(call: Call, request: ShowHandout) -> Job:
     def copy() -> Callable[[], Reply]:
@@ -124,7 +115,7 @@ def show_handout(call: Call, request: ShowHandout) -> Job:
         kind, data = _read_handout(path)
         title = checked_name(unquote(typed_title) or clean(path.stem)[: limits.NAME])
         handout = Handout(title, hashlib.sha256(data).hexdigest()[:32], kind)
-        _write_copy(copy_path(call.session.file, handout), data)
+        files.write_private(copy_path(call.session.file, handout), data)
         return lambda: call.enter(Decision([HandedOut(handout)]))
 
     return Job(_("Reading the handout"), copy, changes_table=True)

@@ -22,7 +22,7 @@ from pasch_rules.core.game import Game
 from pasch_rules.core.table import Table
 from pasch_rules.features.mending.events import Mended, MendKind, Rewritten
 from pasch_rules.frozen import Count, Frozen, Value, replace
-from pasch_rules.language import _
+from pasch_rules.language import _, ngettext
 from pasch_rules.refusal import Refused
 from pasch_rules.text import dotted
 
@@ -64,15 +64,15 @@ class Misfit(Refused, LookupError):
         super().__init__(_("entry {n}: {cause}", n=number, cause=_("it does not fit")))
 
 
-class Node(Struct, eq=False, frozen=True):
+class StoryNode(Struct, eq=False, frozen=True):
     """An entry as it was played, linked to the one that it follows in its story."""
 
     number: int
     events: tuple[Event, ...] = ()
     inputs: Inputs | None = None
-    previous: Node | None = None
+    previous: StoryNode | None = None
 
-    def path(self, first: int = 1) -> list[Node]:
+    def path(self, first: int = 1) -> list[StoryNode]:
         """Return the nodes that lead to this one, from the entry `first` on."""
         nodes, node = [], self
         while node.previous and node.number >= first:
@@ -115,9 +115,9 @@ class Corrections(Struct):
 class Revision:
     """The story after a series of mends, and a cache of its tables. `node` is the last mend."""
 
-    def __init__(self, node: Node, parent: Revision | None = None) -> None:
+    def __init__(self, node: StoryNode, parent: Revision | None = None) -> None:
         self.node, self.parent = node, parent
-        self.cache: dict[Node, Table] = {}
+        self.cache: dict[StoryNode, Table] = {}
         # Before entry `_first_changed`, all tables are those of the story without mends.
         self._unmended: Revision = parent._unmended if parent else self
         self._first_changed: int = limits.ENTRIES
@@ -142,7 +142,7 @@ class Revision:
         """The entries up to the last mend that were not undone."""
         return frozenset([0, *(node.number for node in self.node.path())])
 
-    def table(self, after: Node, cache_all: bool = False) -> Table:
+    def table(self, after: StoryNode, cache_all: bool = False) -> Table:
         """Return the table after an entry, by applying the entries since the last known one."""
         pending, node = [], after
         while not (table := self._known(node)):
@@ -157,7 +157,7 @@ class Revision:
                 self.cache[node] = table
         return table
 
-    def _known(self, node: Node) -> Table | None:
+    def _known(self, node: StoryNode) -> Table | None:
         return (self._unmended if node.number < self._first_changed else self).cache.get(node)
 
 
@@ -165,7 +165,7 @@ class Moment(NamedTuple):
     """The session as it stood after one entry."""
 
     # The last entry that counts: this one, unless this one is an undo or a redo.
-    node: Node
+    node: StoryNode
     revision: Revision
     # The entry that redo would bring back, paired with the same for the redo after it.
     redo: tuple[int, Any] | None = None
@@ -183,13 +183,13 @@ class Log:
     """Entries are numbered from 1. Moment 0 is the empty table."""
 
     def __init__(self, game: Game, rules: dict[str, Value]) -> None:
-        start = Node(0)
+        start = StoryNode(0)
         self.game = game
         self.entries: list[Entry[Event]] = []
         self.moments = [Moment(start, Revision(start))]
         self.now.revision.cache[start] = Table(rules=rules)
         # A mend that is about to be appended, with the tables that planning it has found.
-        self.planned: tuple[Mended[Event], dict[Node, Table]] | None = None
+        self.planned: tuple[Mended[Event], dict[StoryNode, Table]] | None = None
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -208,6 +208,16 @@ class Log:
     @property
     def corrections(self) -> Corrections:
         return self.moments[-1].revision.corrections
+
+    def no_such_entry(self, number: int) -> Refused:
+        return Refused(
+            ngettext(
+                "There is no entry {at}: this session has {n} entry.",
+                "There is no entry {at}: this session has {n} entries.",
+                len(self),
+                at=number,
+            )
+        )
 
     def was_undone(self, number: int) -> bool:
         """Return whether this moment was undone before the latest mend, which so passed it by."""
@@ -236,7 +246,10 @@ class Log:
 
     def gist(self, number: int) -> str:
         """Return an entry in one line: its first rows, or else its command."""
-        return summarize(self.game, self.before(number), self[number].events) or self[number].line
+        return (
+            summarize_events(self.game, self.before(number), self[number].events)
+            or self[number].line
+        )
 
     def mend_at(self, number: int) -> Mended[Event] | None:
         first = self.entries[number - 1].events[0]
@@ -284,7 +297,7 @@ class Log:
             return self.moments[first.to]._replace(redo=(now.tip, now.redo))
         if isinstance(first, Redone):
             return self.moments[first.to]._replace(redo=now.redo[1] if now.redo else None)
-        node = Node(len(self.moments), entry.events, entry.inputs, now.node)
+        node = StoryNode(len(self.moments), entry.events, entry.inputs, now.node)
         if not isinstance(first, Mended):
             return Moment(node, now.revision)
         for number in (*first.targets, *(each.entry for each in first.entries)):
@@ -321,7 +334,7 @@ class Log:
         return [number for number in self.played(at) if number not in aside]
 
 
-def summarize(game: Game, before: Table, events: Iterable[Event]) -> str:
+def summarize_events(game: Game, before: Table, events: Iterable[Event]) -> str:
     """Return the first two rows of these events as one line."""
     return dotted(*(row.sentence() for row in tell(game, before, events)[:2]))
 

@@ -3,8 +3,6 @@
 from pasch_rules.core.viewer import GM, Viewer
 from pasch_rules.display.elements import Answer
 from pasch_rules.features.session import Show
-from pasch_rules.language import ngettext
-from pasch_rules.refusal import Refused
 from pasch_rules.views.pages import sheet_page, table_page
 from pasch_rules.views.players import players_table
 from pasch_rules.views.report import report
@@ -17,14 +15,7 @@ def table_answer(session_file: SessionFile, at: int | None = None, viewer: Viewe
     log, title = session_file.log, session_file.meta.title
     at = len(log) if at is None else at
     if not 0 <= at <= len(log):
-        raise Refused(
-            ngettext(
-                "There is no entry {at}: this session has {n} entry.",
-                "There is no entry {at}: this session has {n} entries.",
-                len(log),
-                at=at,
-            )
-        )
+        raise log.no_such_entry(at)
     table = (
         players_table(log.game, log.table(at), viewer)
         if viewer.is_player
@@ -35,7 +26,7 @@ def table_answer(session_file: SessionFile, at: int | None = None, viewer: Viewe
     return Answer(title, table_page(log.game, table), data)
 
 
-def shown(session_file: SessionFile, request: Show) -> Answer:
+def show_answer(session_file: SessionFile, request: Show) -> Answer:
     answer, log = table_answer(session_file), session_file.log
     if request.who is None:
         return answer

@@ -19,7 +19,7 @@ from pasch_sessions.storage.store import full_session_advice
 
 T = TypeVar("T")
 # What became of a line. None is for a blank line or a comment.
-Outcome = Reply | Exception | None
+LineOutcome = Reply | Exception | None
 
 # Even a full session takes these.
 _NEED_NO_ROOM = {"done", "export", "help", "last", "odds", "show", "stats", "undo"}
@@ -74,7 +74,7 @@ def _must_have_room(session: Session, lines: list[str]) -> None:
             raise Refused(_("Line {n}: {cause}", n=number, cause=cause))
 
 
-def run_waiting(session: Session, lines: Sequence[str | Refused]) -> Iterator[Outcome]:
+def run_waiting(session: Session, lines: Sequence[str | Refused]) -> Iterator[LineOutcome]:
     """Play waiting lines, each standing or falling alone, and yield each outcome once saved.
 
     Many lines share a write. A line that could not be read is given as its refusal. Nothing is
@@ -98,7 +98,7 @@ def run_waiting(session: Session, lines: Sequence[str | Refused]) -> Iterator[Ou
         done += len(outcomes)
 
 
-def _run_batch(session: Session, lines: Sequence[str | Refused]) -> list[Outcome]:
+def _run_batch(session: Session, lines: Sequence[str | Refused]) -> list[LineOutcome]:
     """Play and save as many lines as there is time for, and at least one."""
     first = lines[0]
     if isinstance(first, Refused):
@@ -111,7 +111,7 @@ def _run_batch(session: Session, lines: Sequence[str | Refused]) -> list[Outcome
     except Refused as refusal:
         return [refusal]
 
-    def play_line(index: int) -> Outcome:
+    def play_line(index: int) -> LineOutcome:
         line, known = lines[index], len(session.log)
         if isinstance(line, Refused):
             return line
@@ -123,7 +123,7 @@ def _run_batch(session: Session, lines: Sequence[str | Refused]) -> list[Outcome
             session.log.cut(known)
             return error
 
-    def play() -> Iterator[Outcome]:
+    def play() -> Iterator[LineOutcome]:
         end = monotonic() + _BATCH_SECONDS
         for index in range(len(lines)):
             yield (outcome := play_line(index))
@@ -133,7 +133,7 @@ def _run_batch(session: Session, lines: Sequence[str | Refused]) -> list[Outcome
     return _saved(session, play)
 
 
-def _quits(outcome: Outcome) -> bool:
+def _quits(outcome: LineOutcome) -> bool:
     return isinstance(outcome, Reply) and isinstance(outcome.request, Quit)
 
 

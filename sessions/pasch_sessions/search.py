@@ -37,7 +37,7 @@ _IN_A_SAVE = [
 ]
 
 
-class Words:
+class SearchWords:
     """The words to find. All must be there, in any order, and quotes hold a phrase together."""
 
     def __init__(self, typed: str) -> None:
@@ -56,7 +56,7 @@ class Words:
 
 
 def _fold_documents(documents: Iterable[bytes]) -> list[bytes]:
-    """Return saved JSON, spelled as `Words.needles` are."""
+    """Return saved JSON, spelled as `SearchWords.needles` are."""
     data = b"\0".join(documents).lower()
     for written, plain in _IN_A_SAVE:
         data = data.replace(written, plain)
@@ -74,7 +74,7 @@ def find(session_file: SessionFile, typed: str) -> Found:
     if not typed.strip():
         raise Refused(_("Next comes {what}.", what=_("WORDS")))
     files = AdventureFiles(session_file.log.game, session_file.log.now.table)
-    search, evenings = _Searcher(Words(typed), files), real_evenings(session_file)
+    search, evenings = _Searcher(SearchWords(typed), files), real_evenings(session_file)
     not_searched = []
     search.search_log(session_file, session_file.log.story())
     for path in reversed(evenings.paths):
@@ -109,7 +109,7 @@ def _scene_texts(scene: Scene) -> Iterator[str]:
 class _Searcher:
     """Gathers the hits. An evening is only played back if its bytes have the words."""
 
-    def __init__(self, words: Words, files: AdventureFiles) -> None:
+    def __init__(self, words: SearchWords, files: AdventureFiles) -> None:
         self._words, self._files = words, files
         self._notes = files.folder.names if files.list_folder() else {}
         self.hits: list[Hit] = []
@@ -197,7 +197,7 @@ class _Searcher:
         return []
 
 
-def _passages_with(words: Words, text: str) -> Iterator[str]:
+def _passages_with(words: SearchWords, text: str) -> Iterator[str]:
     """Yield each line of a note that has the words, or else the paragraph that has them."""
     from pasch_sessions.documents.markdown.inline import plain
 

@@ -265,7 +265,7 @@ def _redo(call: Call, request: Redo) -> Reply:
 
 @handles(Show)
 def _show(call: Call, request: Show) -> Reply:
-    return Reply.of(queries.shown(call.session.file, request))
+    return Reply.of(queries.show_answer(call.session.file, request))
 
 
 @handles(Stats)

@@ -14,7 +14,7 @@ from pasch_rules.parsing.record import CommandRecord
 from pasch_rules.refusal import Refused
 
 A = TypeVar("A", bound=Args)
-Handler = Callable[[CommandContext, A], Outcome]
+Decider = Callable[[CommandContext, A], Outcome]
 
 
 class CommandOptions(TypedDict, total=False):
@@ -45,10 +45,10 @@ def command(
     expand: Callable[[CommandContext, A, str], str] | None = None,
     awaits_faces: Callable[[CommandContext, A], bool] | None = None,
     **settings: Unpack[CommandOptions],
-) -> Callable[[Handler[A]], Command]:
+) -> Callable[[Decider[A]], Command]:
     """Make a record of a handler. mypy checks that it, `preview` and `odds` all take `args`."""
 
-    def record(decide: Handler[A]) -> Command:
+    def record(decide: Decider[A]) -> Command:
         words = tuple(names.split())
         return CommandRecord(
             words,

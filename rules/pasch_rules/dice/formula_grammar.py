@@ -12,7 +12,7 @@ from pasch_rules.dice.bounds import checked_number
 from pasch_rules.dice.grammar import OPERATOR_NAMED, Grammar
 from pasch_rules.dice.nodes import FaceCount, Name, Node, OpenDice, Operation, joined, nodes_of
 from pasch_rules.dice.terms import read_term, split_dice
-from pasch_rules.dice.tokens import DIE, MODIFIER, DiceToken, Unclear, plain_sign, tokenize
+from pasch_rules.dice.tokens import DIE, MODIFIER, DiceToken, Unclear, plain_sign, tokenize_dice
 from pasch_rules.dice.tree import Term
 from pasch_rules.language import _
 from pasch_rules.refusal import Refused
@@ -33,7 +33,7 @@ def _did_you_mean(names: str) -> str:
 def formula_tokens(text: str) -> list[DiceToken]:
     """Return the tokens of a formula, which also has ==, !=, and, or, and dotted names."""
     tokens: list[DiceToken] = []
-    for token in tokenize(text):
+    for token in tokenize_dice(text):
         before = tokens[-1] if tokens and tokens[-1].end == token.start else None
         if token.text == "=" and before and text[before.start : before.end] in ("=", "!"):
             sign = "!=" if before.text == "!" else "=="

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pasch_rules.dice.hints import RollSoFar, is_a_name, must_be_a_label, no_label
 from pasch_rules.dice.terms import read_term
-from pasch_rules.dice.tokens import DiceToken, Unclear, tokenize, unclear
+from pasch_rules.dice.tokens import DiceToken, Unclear, tokenize_dice, unclear
 from pasch_rules.dice.tree import Term
 from pasch_rules.dice.words import find_advantage, find_target, with_advantage, with_target
 from pasch_rules.language import _
@@ -23,7 +23,7 @@ def no_dice(line: str) -> Refused:
 
 def split_label(line: str) -> tuple[list[DiceToken], str]:
     """Return the tokens of a line for the grammar, and its label."""
-    typed = tokenize(line)
+    typed = tokenize_dice(line)
     dice = [_checked_term(line, t) for t in typed if t.kind == "dice" and not is_a_name(t)]
     plain = _blanked(line, [(t.start, t.end) for t in typed if t.kind in _MARKED], "#")
     advantage, target = find_advantage(plain, dice), find_target(plain)

@@ -9,7 +9,7 @@ from pasch_rules.dice.bounds import checked_number, must_be_within_limits
 from pasch_rules.dice.grammar import Grammar
 from pasch_rules.dice.hints import is_a_name
 from pasch_rules.dice.labels import split_label
-from pasch_rules.dice.tokens import DiceToken, Unclear, tokenize, unclear
+from pasch_rules.dice.tokens import DiceToken, Unclear, tokenize_dice, unclear
 from pasch_rules.dice.tree import Dice, Tree, map_terms
 from pasch_rules.frozen import replace
 from pasch_rules.language import _
@@ -125,7 +125,7 @@ def _leading_number(tokens: Sequence[DiceToken]) -> list[DiceToken]:
 
 def leading_dice(text: str) -> tuple[Dice, int] | None:
     """Return the dice before a name, as in `1d4+1 Wolves`, and where the name starts."""
-    roll = _leading_number(tokenize(text))
+    roll = _leading_number(tokenize_dice(text))
     if not any(token.kind == "dice" and not is_a_name(token) for token in roll):
         return None
     rest = re.compile(r"(?i)(?:\s*[x×])?\s+(?=[^\s:])").match(text, roll[-1].end)
@@ -134,7 +134,7 @@ def leading_dice(text: str) -> tuple[Dice, int] | None:
 
 def read_amount(text: str) -> Dice:
     """Return an amount, which is a number, arithmetic or dice."""
-    if not (tokens := tokenize(text)):
+    if not (tokens := tokenize_dice(text)):
         raise _not_one_number(text)
     return _amount(tokens)
 
@@ -149,7 +149,7 @@ def _amount(tokens: Sequence[DiceToken]) -> Dice:
 
 def leading_amount(text: str) -> tuple[Dice, int] | None:
     """Return the amount that a text starts with, and where what follows it starts."""
-    tokens = _leading_number(tokenize(text))
+    tokens = _leading_number(tokenize_dice(text))
     is_value = [token.kind in ("dice", "number") for token in tokens]
     if not any(is_value):
         return None
@@ -169,7 +169,7 @@ def read_modifier(word: str) -> Tree:
 
 def read_damage(text: str) -> tuple[tuple[Dice, str], ...]:
     """Return the parts of `2d6+1 slashing + 1d6 fire`, each with its kind of damage or ""."""
-    parts, tokens = list[tuple[Dice, str]](), tokenize(text)
+    parts, tokens = list[tuple[Dice, str]](), tokenize_dice(text)
     while tokens or not parts:
         amount = _leading_number(tokens)
         rest = tokens[len(amount) :]

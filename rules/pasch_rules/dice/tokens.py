@@ -68,7 +68,7 @@ class DiceToken(NamedTuple):
     end: int
 
 
-def tokenize(line: str) -> list[DiceToken]:
+def tokenize_dice(line: str) -> list[DiceToken]:
     """Return the tokens of a line. Dice take their modifiers with them, however spelt."""
     line = plain_minus(line)
     tokens, at, pattern = [], 0, re.compile(_TOKEN)

@@ -18,7 +18,7 @@ from pasch_rules.language import _
 from pasch_rules.text import dotted, listing
 
 
-def in_words(condition: Condition) -> str:
+def condition_text(condition: Condition) -> str:
     n = condition.number
     return {
         ">=": _("{n} or more", n=n),
@@ -31,10 +31,10 @@ def in_words(condition: Condition) -> str:
 
 def meaning(dice: Dice) -> str:
     """Say whether dice are counted or a total is tested, which the notation hardly shows."""
-    counted = dict.fromkeys(in_words(term.count) for term in terms(dice.tree) if term.count)
+    counted = dict.fromkeys(condition_text(term.count) for term in terms(dice.tree) if term.count)
     return dotted(
         _("counts dice of {faces}", faces=listing(counted)) if counted else "",
-        _("tests the total for {target}", target=in_words(dice.test)) if dice.test else "",
+        _("tests the total for {target}", target=condition_text(dice.test)) if dice.test else "",
         _("each roll") if dice.times > 1 else "",
     )
 
@@ -62,15 +62,15 @@ def _marked(term: Term) -> str:
     return " ".join(words)
 
 
-def shown(tree: Tree) -> str:
+def marked_faces(tree: Tree) -> str:
     """Return every face: `6!` exploded, `(1)` was dropped and `(1r)` rerolled."""
     return " / ".join(_marked(term) for term in terms(tree) if term.faces)
 
 
 def shown_sum(tree: Tree) -> str:
     """Return the faces within the roll's arithmetic, as in `17+2` or `[4 3]+1`."""
-    if not shown(tree) or isinstance(tree, Term):
-        return shown(tree)
+    if not marked_faces(tree) or isinstance(tree, Term):
+        return marked_faces(tree)
 
     def faces(term: Term) -> str:
         is_one_number = len(term.faces) == 1 and term.sides != FUDGE and not term.count
@@ -104,7 +104,7 @@ def _condition_notation(condition: Condition) -> str:
 
 def working(tree: Tree, total: int) -> Iterator[str]:
     """Yield the steps from a roll's faces to its total."""
-    if not shown(tree):
+    if not marked_faces(tree):
         return
     for term in terms(tree):
         yield f"{_marked(term)}  =  {term.value()}"
@@ -119,7 +119,7 @@ def working(tree: Tree, total: int) -> Iterator[str]:
         if dropped:
             yield _("Dropped: {faces}", faces=dropped)
         if term.count:
-            yield _("Counted: dice of {faces}", faces=in_words(term.count))
+            yield _("Counted: dice of {faces}", faces=condition_text(term.count))
     if isinstance(tree, Chain):
         yield f"{_written(tree, lambda term: str(term.value()), ' ')}  =  {total}"
 

@@ -105,7 +105,7 @@ _NAME_AND_STEP = re.compile(r"(.+?) ?([+-] ?[0-9]+)")
 _NAME_AND_NUMBER = re.compile(r"(.+) ([0-9]+)")
 
 
-class Change(NamedTuple):
+class ClockChange(NamedTuple):
     """What follows `clock`. With only a name, the clock moves by one."""
 
     name: str
@@ -125,20 +125,22 @@ class _Off(Param[None]):
         return [keyword(*_OFF)]
 
 
-class ClockChange(Param[Change]):
+class _ClockLine(Param[ClockChange]):
     def shape(self) -> str:
         return _("NAME: N | NAME +N | NAME -N | NAME off")
 
     def options(self, context: CommandContext, got: Args) -> Sequence[Option[str]]:
         return _options(context.table)
 
-    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[Change]]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[ClockChange]]:
         colon = parser.next_of(at, stop, ":")
         if colon < stop:
             name = checked_name(unquote(parser.raw(at, colon)))
             if colon + 1 == stop:
                 raise Refused(_("Next comes the number of its segments."))
-            yield Reading(Change(name, read_number(parser.raw(colon + 1, stop), 1, LARGEST)), stop)
+            yield Reading(
+                ClockChange(name, read_number(parser.raw(colon + 1, stop), 1, LARGEST)), stop
+            )
             return
         options = _options(parser.context.table)
         for end in (stop - 1, stop):
@@ -146,7 +148,7 @@ class ClockChange(Param[Change]):
                 parser.attempts.append(Attempt(end, [_Off("")], got, ""))
         last = parser.tokens[stop - 1]
         if at < stop - 1 and last.is_word(*_OFF) and not find(parser.raw(at, stop), options)[1]:
-            yield Reading(Change(_known(parser.raw(at, stop - 1), options), off=True), stop)
+            yield Reading(ClockChange(_known(parser.raw(at, stop - 1), options), off=True), stop)
         else:
             yield Reading(_movement(parser.raw(at, stop), options), stop)
 
@@ -157,10 +159,12 @@ def _known(typed: str, options: Sequence[Option[str]]) -> str:
     return pick(typed, options, N_("There is no clock {name}.")).value
 
 
-def _movement(typed: str, options: Sequence[Option[str]]) -> Change:
+def _movement(typed: str, options: Sequence[Option[str]]) -> ClockChange:
     if not find(unquote(typed), options)[0]:
         if moved := _NAME_AND_STEP.fullmatch(plain_minus(typed)):
-            return Change(_known(moved[1], options), step=read_number(moved[2], -LARGEST, LARGEST))
+            return ClockChange(
+                _known(moved[1], options), step=read_number(moved[2], -LARGEST, LARGEST)
+            )
         if bare := _NAME_AND_NUMBER.fullmatch(typed):
             message = _(
                 "clock {name}: {n} starts a clock, and clock {name} +{n} moves it.",
@@ -168,11 +172,11 @@ def _movement(typed: str, options: Sequence[Option[str]]) -> Change:
                 n=bare[2][:9],
             )
             raise Refused(message)
-    return Change(_known(typed, options))
+    return ClockChange(_known(typed, options))
 
 
 class Clocking(Args):
-    change = ClockChange("").or_else(None)
+    change = _ClockLine("").or_else(None)
 
 
 def clock_report(table: Table) -> Json:

@@ -1,4 +1,4 @@
-"""Help by task: the commands that a game needs first, and the others in groups."""
+"""Help: a page for each command, the commands that a game needs first, and the others in groups."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,14 +7,38 @@ from typing import NamedTuple
 from pasch_rules.core.command import command
 from pasch_rules.core.feature import Feature
 from pasch_rules.core.game import Command, CommandContext, Game
-from pasch_rules.display.elements import Answer, Element, Heading, Pair
+from pasch_rules.core.interpreter import why_not
+from pasch_rules.display.elements import Answer, Element, Heading, Json, Pair
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.names import Option, is_one_of
 from pasch_rules.parsing.params import Named
 from pasch_rules.parsing.parser import Args, Parser, Reading
-from pasch_rules.prompt.help import command_help, command_report
 from pasch_rules.prompt.shorthand import attack_roll, usual_roll
 from pasch_rules.text import dotted
+
+
+def command_report(game: Game, command: Command) -> Json:
+    return {
+        "name": command.name,
+        "aliases": list(command.names[1:]),
+        "usage": command.usage(),
+        "summary": _(command.summary),
+        "examples": game.examples(command),
+    }
+
+
+def command_help(context: CommandContext, command: Command) -> Answer:
+    page: list[Element] = [Heading(command.usage()), _(command.summary) + ".", ""]
+    page.append(Pair(_("Also"), ", ".join(name for name in command.names if name != command.word)))
+    page += [Pair(_("Example"), example) for example in context.game.examples(command)]
+    if command.details:
+        page += command.details(context)
+    if command.house:
+        page.append(Pair(_("House rule"), _(command.house)))
+    if reason := why_not(context, command):
+        page.append(Pair(_("Not now"), reason))
+    return Answer(_("Help"), page, command_report(context.game, command))
+
 
 _FIRST_PAGE = 10
 # What the page fits beside a summary.

@@ -9,8 +9,8 @@ from pasch_rules.core.game import CommandContext
 from pasch_rules.features.mending.events import Mend
 from pasch_rules.features.mending.feature import EntryNumber
 from pasch_rules.features.roster.arrivals import reveal_foes
-from pasch_rules.features.roster.commands import those_to_change
 from pasch_rules.features.roster.events import Staged
+from pasch_rules.features.roster.feature import those_to_change
 from pasch_rules.features.roster.who import ALL, NOBODY, WHOS
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import Option, find, numbered
@@ -19,7 +19,7 @@ from pasch_rules.parsing.parser import Args, Param, Parser, Reading
 from pasch_rules.refusal import Refused
 
 # Characters, a clock or a person, or the number of an entry.
-Target = list[Character] | Thing | int
+Hideable = list[Character] | Thing | int
 
 
 def thing_options(context: CommandContext, got: Args) -> list[Option[Thing]]:
@@ -30,13 +30,13 @@ _ENTRY = EntryNumber("#N")
 THING = Named("", thing_options, NOBODY)
 
 
-class _ToHide(Param[Target]):
+class _ToHide(Param[Hideable]):
     """Reads what to hide. A name that fits two things means the one that would change."""
 
     def options(self, context: CommandContext, got: Args) -> Sequence[Option[object]]:
         return [*WHOS.options(context, got), *thing_options(context, got)]
 
-    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[Target]]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[Hideable]]:
         if parser.raw(at, stop).startswith("#") and not parser.tokens[at].quoted:
             # The number may stand apart from its sign.
             start = at + 1 if parser.tokens[at].text == "#" and at + 1 < stop else at

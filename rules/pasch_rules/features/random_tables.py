@@ -16,7 +16,7 @@ from pasch_rules.core.table import LastingState, Table
 from pasch_rules.dice.notation import read_dice
 from pasch_rules.dice.real_dice import throw_each
 from pasch_rules.dice.tree import MOST_DEPTH, Tree, depth, faces_of, terms
-from pasch_rules.dice.wording import shown
+from pasch_rules.dice.wording import marked_faces
 from pasch_rules.display.elements import Json, Row
 from pasch_rules.features.last_roll import Roll
 from pasch_rules.frozen import Amount, Count, Frozen, replace
@@ -124,7 +124,7 @@ class TableThrow(Frozen, frozen=True):
             raise ValueError("the dice nest too deep")
 
     def working(self) -> str:
-        faces = shown(self.tree)
+        faces = marked_faces(self.tree)
         faces += f" {self.shift:+d}" if faces and self.shift else ""
         outcome = f"{faces} = {self.total}" if faces and faces != str(self.total) else self.total
         return f"{self.name} {self.dice}: {outcome}".strip()

@@ -24,7 +24,7 @@ from pasch_rules.refusal import Refused
 from pasch_rules.text import cited
 
 # Characters, a clock or a person, or else the line of a narrower command.
-Target = list[Character] | Thing | str
+Removable = list[Character] | Thing | str
 
 
 def _sheet_lines(whos: Sequence[Character], fields: Sequence[Field]) -> list[Option[str]]:
@@ -114,14 +114,14 @@ class _Offers(Param[None]):
         return [Option(line.names, None) for line in self.lines]
 
 
-class _Removable(Param[Target]):
+class _ToRemove(Param[Removable]):
     def options(self, context: CommandContext, got: Args) -> Sequence[Option[object]]:
         return [*WHOS.options(context, got), *thing_options(context, got)]
 
-    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[Target]]:
+    def read(self, parser: Parser, at: int, stop: int, got: Args) -> Iterator[Reading[Removable]]:
         whos = parser.readings(WHOS, at, stop, got)
         things = parser.readings(THING, at, stop, got)
-        readings: list[Reading[Target]] = [*whos, *things]
+        readings: list[Reading[Removable]] = [*whos, *things]
         named = [one for one in readings if one.end == stop]
         if named:
             yield from self._unrivalled(parser, at, stop, named)
@@ -131,8 +131,8 @@ class _Removable(Param[Target]):
             yield from whos
 
     def _unrivalled(
-        self, parser: Parser, at: int, stop: int, named: list[Reading[Target]]
-    ) -> list[Reading[Target]]:
+        self, parser: Parser, at: int, stop: int, named: list[Reading[Removable]]
+    ) -> list[Reading[Removable]]:
         """Return the readings as a name. Refuse if a line or a clock fits as well as it does."""
         typed, best = parser.raw(at, stop), min(named, key=lambda one: one.shortened)
         rivals = [one for one in named if one.shortened == best.shortened]
@@ -186,7 +186,7 @@ class _Removable(Param[Target]):
         return line or _only_line(typed, _loose_lines(context))
 
 
-def _spelling(target: Target) -> str:
+def _spelling(target: Removable) -> str:
     """Return a line that removes this and nothing else."""
     if isinstance(target, str):
         return target
@@ -198,7 +198,7 @@ def _spelling(target: Target) -> str:
 
 
 class Removing(Args):
-    target = _Removable(N_("WHO|TEXT"))
+    target = _ToRemove(N_("WHO|TEXT"))
 
 
 def _remove(context: CommandContext, args: Removing) -> Outcome:

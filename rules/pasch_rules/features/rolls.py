@@ -26,7 +26,7 @@ from pasch_rules.dice.tree import (
     faces_of,
     terms,
 )
-from pasch_rules.dice.wording import in_words, meaning, shown_sum, warning, working
+from pasch_rules.dice.wording import condition_text, meaning, shown_sum, warning, working
 from pasch_rules.display.elements import Json, Row, verdict
 from pasch_rules.features.last_roll import LastRoll, Roll, last_roll_report
 from pasch_rules.frozen import Amount, replace
@@ -50,7 +50,7 @@ class Rolled(Roll, frozen=True, tag="roll"):
     test: Condition | None = None
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.rolls) == len(self.totals) <= limits.DICE:
+        if len(self.rolls) != len(self.totals) or not 1 <= len(self.rolls) <= limits.DICE:
             raise ValueError("the totals do not fit the rolls")
         if max(map(depth, self.rolls)) > MOST_DEPTH:
             raise ValueError("the dice nest too deep")
@@ -89,7 +89,7 @@ class Rolled(Roll, frozen=True, tag="roll"):
         for tree, total in zip(self.rolls, self.totals, strict=True):
             yield from working(tree, total)
         if self.test:
-            yield _("Needed: a total of {target}", target=in_words(self.test))
+            yield _("Needed: a total of {target}", target=condition_text(self.test))
 
     def tally(self, context: EventContext) -> Iterable[Tally]:
         for tree in self.rolls:

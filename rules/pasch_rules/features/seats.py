@@ -69,7 +69,7 @@ class Acted(Event, frozen=True, tag="act"):
     real_dice: bool = False
 
 
-def signature(rows: Sequence[Row], name: str, events: Sequence[Event]) -> str:
+def player_mark(rows: Sequence[Row], name: str, events: Sequence[Event]) -> str:
     """Return the words that mark an entry as made by this hero's player. Speech needs none."""
     if not rows or isinstance(events[0], Said | Whispered):
         return ""
@@ -81,7 +81,7 @@ def signature(rows: Sequence[Row], name: str, events: Sequence[Event]) -> str:
 
 def signed_rows(rows: Sequence[Row], name: str, events: Sequence[Event]) -> list[Row]:
     """Return the rows of a player's entry, with the signature after the first one's outcome."""
-    if not (player := signature(rows, name, events)):
+    if not (player := player_mark(rows, name, events)):
         return list(rows)
     return [rows[0]._replace(outcome=dotted(rows[0].outcome, player)), *rows[1:]]
 

@@ -30,7 +30,7 @@ class FaultyGame(Refused):
         super().__init__(" ".join([self.heading, *mistakes[:_MOST_SHOWN]]))
 
 
-def source_of(text: str) -> tuple[str, ...]:
+def source_lines(text: str) -> tuple[str, ...]:
     """Return a file's lines as a session stores them."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip().split("\n")
     return tuple(clean(line).rstrip() for line in lines)

@@ -33,9 +33,9 @@ def bundled_text(game_id: str, name: str = "game.toml") -> str:
 def load_game(game_id: str, source: tuple[str, ...] = ()) -> "Game":
     """Return a bundled game, or the game whose file a session has stored as `source`."""
     if source or game_id in FILE_GAMES:
-        from pasch_rules.gamefiles.loader import load_file, source_of
+        from pasch_rules.gamefiles.loader import load_file, source_lines
 
-        return load_file(game_id, source or source_of(bundled_text(game_id)), stored=True)
+        return load_file(game_id, source or source_lines(bundled_text(game_id)), stored=True)
     known = game_ids()
     if game_id not in known:
         raise Refused(

@@ -103,7 +103,7 @@ def usage_of(params: Sequence[Param[object]]) -> str:
     return " ".join(usages).replace(" :", ":").replace(" [:", "[:")
 
 
-def in_words(usage: str) -> str:
+def spell_colon(usage: str) -> str:
     """Spell out a colon at the start of a usage, where it would read as punctuation."""
     return _("a colon and {what}", what=usage[1:].strip()) if usage.startswith(":") else usage
 
@@ -137,7 +137,7 @@ class Parser:
             self._failure = ((at, weight), message)
 
     def miss(self, at: int, param: Param[object]) -> None:
-        self.fail(at, VAGUE, lambda: _("Next comes {what}.", what=in_words(param.shape())))
+        self.fail(at, VAGUE, lambda: _("Next comes {what}.", what=spell_colon(param.shape())))
 
     @property
     def unfinished(self) -> bool:

@@ -11,17 +11,17 @@ from pasch_rules.parsing.parser import Args, Param, usage_of
 
 # What a command is given besides its line, and what it gives back.
 Given = TypeVar("Given")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 
 @dataclass(frozen=True, eq=False)
-class CommandRecord(Generic[Given, Result]):
+class CommandRecord(Generic[Given, Returned]):
     """All that is known of one command. `core.command.command` makes it."""
 
     # English, German, then the short forms. All are declared, so no new command steals one.
     names: tuple[str, ...]
     args: type[Args]
-    decide: Callable[[Given, Any], Result]
+    decide: Callable[[Given, Any], Returned]
     preview: Callable[[Given, Any], str] | None
     odds: Callable[[Given, Any], Answer] | None
     summary: str

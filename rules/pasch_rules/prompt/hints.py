@@ -10,7 +10,7 @@ from pasch_rules.core.requests import Request
 from pasch_rules.display.elements import Answer
 from pasch_rules.language import _
 from pasch_rules.parsing.params import Faces, Text
-from pasch_rules.parsing.parser import Args, in_words, usage_of
+from pasch_rules.parsing.parser import Args, spell_colon, usage_of
 from pasch_rules.prompt.completion import complete
 from pasch_rules.prompt.shorthand import spelled_out
 from pasch_rules.refusal import Refused
@@ -68,7 +68,7 @@ def _unfinished(context: CommandContext, parsed: ParsedCommand, about: str) -> H
     attempt = next((a for a in parser.attempts if a.at == len(parser.tokens)), None)
     if attempt is None or attempt.at == parsed.at:
         return Hint(about)
-    text = dotted(attempt.label, _("next: {what}", what=in_words(usage_of(attempt.params))))
+    text = dotted(attempt.label, _("next: {what}", what=spell_colon(usage_of(attempt.params))))
 
     def ladder() -> str:
         rungs = [(rung, hint(context, f"{parser.text} {rung}").odds) for rung in command.ladder]

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from pasch_rules import Refused
+from pasch_rules import Refused, limits
 from pasch_rules.core.carry import carried
 from pasch_rules.features.narration import Noted
 from pasch_rules.frozen import replace
@@ -66,14 +66,9 @@ def _demo_notes(game: str) -> Path:
     """Copy a demo's notes into the data folder, and return the path. A changed copy is kept."""
     data = bundled_text(game, f"demo.{language()}.md").encode()
     path = home() / f"demo-{game}.{language()}.md"
-    try:
-        if path.exists() and path.read_bytes() != data:
-            path = free_path(path)
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        files.write_whole(path, data, private=True)
-    except OSError as error:
-        message = _("Cannot write {file}: {cause}.", file=path, cause=files.cause(error))
-        raise Refused(message) from None
+    if path.exists() and files.read_whole(path, limits.SESSION_BYTES)[0] != data:
+        path = free_path(path)
+    files.write_private(path, data)
     return path
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pasch_rules import Refused, limits
 from pasch_rules.core.character import Side
-from pasch_rules.features.roster.copies import counted
+from pasch_rules.features.roster.copies import split_count
 from pasch_rules.language import _
 from pasch_rules.parsing.names import is_one_of
 from pasch_rules.parsing.tokens import quote
@@ -129,7 +129,7 @@ def _add_block(roster: FileRoster, block: StatBlock, side: Side | None) -> None:
     place, name = at_line(block.first), block.name or "?"
     if block.draft:
         # Its quotes keep a name such as "Guard (3)" from being a count.
-        written = quote(name, name) if counted(name) else name
+        written = quote(name, name) if split_count(name) else name
         roster.add(block.draft._replace(name=written, source=place), side)
         roster.doubts += [place + block.cause] if block.cause else []
     elif block.cause:

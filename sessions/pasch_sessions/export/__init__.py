@@ -77,9 +77,7 @@ def write_export(path: Path, data: bytes, viewer: Viewer) -> None:
         else:
             files.write_whole(path, data, private=viewer.is_gm)
     except OSError as error:
-        raise Refused(
-            _("Cannot write {file}: {cause}.", file=path, cause=files.cause(error))
-        ) from None
+        raise files.unwritable(path, error) from None
 
 
 def would_replace(path: Path) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-Kind = Literal[
+RecapKind = Literal[
     "title",
     "heading",
     "subheading",
@@ -20,14 +20,14 @@ Kind = Literal[
     "item",
     "subitem",
 ]
-HEADINGS: dict[Kind, int] = {"title": 1, "heading": 2, "subheading": 3}
-LISTED: frozenset[Kind] = frozenset({"roll", "consequence", "change", "item", "subitem"})
+HEADINGS: dict[RecapKind, int] = {"title": 1, "heading": 2, "subheading": 3}
+LISTED: frozenset[RecapKind] = frozenset({"roll", "consequence", "change", "item", "subitem"})
 
 
 class RecapBlock(NamedTuple):
     """A heading, a paragraph or a line of a list. `lead` stands before the text, in bold."""
 
-    kind: Kind
+    kind: RecapKind
     text: str
     lead: str = ""
 
@@ -36,7 +36,7 @@ class RecapBlock(NamedTuple):
         return ": " if self.lead and self.text else ""
 
 
-def grouped(blocks: Iterable[RecapBlock]) -> list[list[RecapBlock]]:
+def group_lists(blocks: Iterable[RecapBlock]) -> list[list[RecapBlock]]:
     """Group the lines of each list, and leave every other block alone in its group."""
     groups: list[list[RecapBlock]] = []
     for is_list, run in groupby(blocks, key=lambda block: block.kind in LISTED):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from markdown_it import MarkdownIt
 
-from pasch_sessions.export.blocks import HEADINGS, LISTED, RecapBlock, grouped
+from pasch_sessions.export.blocks import HEADINGS, LISTED, RecapBlock, group_lists
 
 # Before whatever can be markup: anywhere, at the start, and after a number at the start.
 _MARKUP = re.compile(r"(?=[\\`*_~\[<&#])|^(?=[-+>])")
@@ -60,4 +60,4 @@ def _line(block: RecapBlock) -> str:
 
 
 def markdown(blocks: Iterable[RecapBlock]) -> str:
-    return "\n\n".join("\n".join(map(_line, group)) for group in grouped(blocks)) + "\n"
+    return "\n\n".join("\n".join(map(_line, group)) for group in group_lists(blocks)) + "\n"

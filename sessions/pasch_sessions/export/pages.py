@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from pasch_rules.language import language
-from pasch_sessions.export.blocks import HEADINGS, LISTED, Kind, RecapBlock, grouped
+from pasch_sessions.export.blocks import HEADINGS, LISTED, RecapBlock, RecapKind, group_lists
 
-_PLAIN: dict[Kind, str] = {
+_PLAIN: dict[RecapKind, str] = {
     "heading": "== {} ==",
     "subheading": "-- {} --",
     "roll": "• {}",
@@ -29,7 +29,7 @@ def html(blocks: Sequence[RecapBlock]) -> str:
     return pages.get_template("page.html").render(
         language=language(),
         title=blocks[0].text,
-        groups=grouped(blocks),
+        groups=group_lists(blocks),
         headings=HEADINGS,
         listed=LISTED,
     )
@@ -41,4 +41,4 @@ def _plain(block: RecapBlock) -> str:
 
 def text(blocks: Iterable[RecapBlock]) -> str:
     """Return the recap as plain text. Lines are not wrapped, since a chat does that."""
-    return "\n\n".join("\n".join(map(_plain, group)) for group in grouped(blocks)) + "\n"
+    return "\n\n".join("\n".join(map(_plain, group)) for group in group_lists(blocks)) + "\n"

@@ -15,11 +15,11 @@ from pasch_rules.gamefiles.recovery import Rested
 from pasch_rules.language import _
 from pasch_rules.rolls.contests.events import Decided, Ended, Engaged, open_contest
 from pasch_rules.rolls.contests.state import contest_of
-from pasch_sessions.export.blocks import Kind, RecapBlock
+from pasch_sessions.export.blocks import RecapBlock, RecapKind
 from pasch_sessions.export.fights import Fight, is_attack
 from pasch_sessions.log_view import LogView
 
-_SMALL: frozenset[Kind] = frozenset({"aside", "change"})
+_SMALL: frozenset[RecapKind] = frozenset({"aside", "change"})
 
 
 class StoryChapter(NamedTuple):
@@ -29,7 +29,7 @@ class StoryChapter(NamedTuple):
     blocks: list[RecapBlock]
 
 
-def _kind(event: Event, context: EventContext) -> Kind:
+def _kind(event: Event, context: EventContext) -> RecapKind:
     if isinstance(event, Decided | Ended):
         return "contest"
     if isinstance(event, Outlasted):

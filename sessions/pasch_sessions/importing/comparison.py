@@ -15,8 +15,8 @@ from pasch_rules.core.table import Table
 from pasch_rules.features.bestiary import STAT_BLOCK
 from pasch_rules.features.roster.arrivals import Draft, Register, arrive
 from pasch_rules.features.roster.events import Arrived
-from pasch_rules.features.sheets.commands import change_traits
 from pasch_rules.features.sheets.events import Listed, TraitsChanged, ValueSet
+from pasch_rules.features.sheets.feature import change_traits
 from pasch_rules.features.sheets.items import NOTE
 from pasch_rules.frozen import replace
 from pasch_rules.language import _

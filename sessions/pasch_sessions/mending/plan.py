@@ -16,12 +16,12 @@ from pasch_rules.features.mending.events import Mend, Mended, MendKind
 from pasch_rules.features.mending.feature import amend, edit
 from pasch_rules.features.mending.rebase import Rebase
 from pasch_rules.frozen import replace
-from pasch_rules.language import _, ngettext
+from pasch_rules.language import _
 from pasch_rules.prompt.hints import Hint, hint
 from pasch_rules.refusal import Refused
 from pasch_rules.text import dotted
-from pasch_sessions.log import Log, Moment, Node, Redone, Undone, summarize
-from pasch_sessions.mending.rewriter import Change, Rewriter, version_of
+from pasch_sessions.log import Log, Moment, Redone, StoryNode, Undone, summarize_events
+from pasch_sessions.mending.rewriter import EntryChange, Rewriter, version_of
 
 # With more entries than this to walk through, the hint is worked out off the key path.
 _NEAR = 40
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
     rolled: bool
     # The moment that it was planned at, and the tables that were found on the way.
     moment: Moment
-    tables: dict[Node, Table]
+    tables: dict[StoryNode, Table]
 
 
 class Mender:
@@ -109,14 +109,7 @@ def _naming_entry(number: int) -> Iterator[None]:
 def _target(log: Log, request: Mend, number: int) -> int:
     """Return the entry to mend. A mend can be struck, and else stands for the entry it mended."""
     if not 0 < number <= len(log):
-        raise Refused(
-            ngettext(
-                "There is no entry {at}: this session has {n} entry.",
-                "There is no entry {at}: this session has {n} entries.",
-                len(log),
-                at=number,
-            )
-        )
+        raise log.no_such_entry(number)
     first, mend = log[number].events[0], log.mend_at(number)
     if isinstance(first, Undone | Redone):
         raise Refused(_("Entry {n} is an undo or a redo, and no part of the story.", n=number))
@@ -141,7 +134,7 @@ def _plan(log: Log, context: CommandContext, request: Mend) -> Plan:
         with _naming_entry(targets[0]):
             how, version = _new_version(log, context, request, targets[0])
         changed = {targets[0]: lambda table: version}
-        said = summarize(log.game, log.before(targets[0]), version.events) or version.line
+        said = summarize_events(log.game, log.before(targets[0]), version.events) or version.line
     rewriter = Rewriter(log, context, how, targets)
     mend = rewriter.rewrite(changed)
     return Plan(mend, version.warnings, said, version.rolled, log.now, rewriter.tables)
@@ -170,7 +163,9 @@ def _new_version(
     return "edit", changes.edit_entry(game, before, old, text)
 
 
-def _strike_changes(log: Log, context: CommandContext, number: int) -> Iterator[tuple[int, Change]]:
+def _strike_changes(
+    log: Log, context: CommandContext, number: int
+) -> Iterator[tuple[int, EntryChange]]:
     """Yield the changes that strike an entry. A struck mend's entries are again as before it."""
     if (mend := log.mend_at(number)) is None:
         yield number, lambda table: Version()

@@ -21,10 +21,10 @@ from pasch_rules.language import N_, _, ngettext
 from pasch_rules.parsing.names import numbered
 from pasch_rules.refusal import Refused
 from pasch_rules.text import listing
-from pasch_sessions.log import Log, Node
+from pasch_sessions.log import Log, StoryNode
 
 # Gives an entry as it is to stand on the mended table.
-Change = Callable[[Table], Version]
+EntryChange = Callable[[Table], Version]
 # More dependent entries than this are not worth a line that strikes them all.
 _MOST_NAMED = 5
 # Among entries that are passed over, every so many get their table, so that none is slow to draw.
@@ -46,14 +46,14 @@ class Rewriter:
         self.rebase = Rebase(context, log.now.table, log.now.table)
         self.entries: list[Rewritten[Event]] = []
         # The tables of the mended story that are known.
-        self.tables: dict[Node, Table] = {}
+        self.tables: dict[StoryNode, Table] = {}
         self.dependent: dict[int, Refused] = {}
         # The later entries of which the players would see more.
         self.published: list[int] = []
         # The old and the new words, if the mend is an edit or strikes one.
         self.words: tuple[str, str] | None = None
 
-    def rewrite(self, changed: Mapping[int, Change]) -> Mended[Event]:
+    def rewrite(self, changed: Mapping[int, EntryChange]) -> Mended[Event]:
         """Return the mend. Raise Refused with the first entry that depends on a change, and why."""
         log, rebase, first, last = self.log, self.rebase, min(changed), max(changed)
         aside, rewritten = log.corrections.aside(), log.corrections.rewritten
@@ -79,7 +79,7 @@ class Rewriter:
         self.tables |= {node: t for node, t in cached if not first <= node.number < alike_from}
         return Mended(self.how, self.targets, tuple(self.entries))
 
-    def _is_affected(self, node: Node, entry: Node | Rewritten[Event]) -> bool:
+    def _is_affected(self, node: StoryNode, entry: StoryNode | Rewritten[Event]) -> bool:
         """Return whether an entry has to be followed. All others are skipped, which is quick."""
         inputs, events = entry.inputs, entry.events
         if inputs is None or inputs.read == EVERYTHING or events[0].is_preface:
@@ -89,11 +89,11 @@ class Rewriter:
         old, after = self._old_table(node.previous), self._old_table(node)
         return not self.rebase.only_adds(events, read, old, after)
 
-    def _old_table(self, after: Node | None) -> Table:
+    def _old_table(self, after: StoryNode | None) -> Table:
         assert after
         return self.log.now.revision.table(after, cache_all=True)
 
-    def _change(self, node: Node, change: Change) -> None:
+    def _change(self, node: StoryNode, change: EntryChange) -> None:
         log, rebase = self.log, self.rebase
         rebase.skip_to(self._old_table(node.previous))
         version = change(rebase.new)
@@ -104,7 +104,7 @@ class Rewriter:
         rebase.go_to(self._old_table(node), applied(rebase.new, version.events))
         self.tables[node] = rebase.new
 
-    def _follow(self, node: Node) -> None:
+    def _follow(self, node: StoryNode) -> None:
         log, rebase, number = self.log, self.rebase, node.number
         rebase.skip_to(self._old_table(node.previous))
         old, new, old_after = rebase.old, rebase.new, self._old_table(node)

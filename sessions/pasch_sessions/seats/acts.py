@@ -20,6 +20,7 @@ from pasch_rules.frozen import replace
 from pasch_rules.language import _, spoken
 from pasch_rules.parsing.parser import Parser
 from pasch_rules.parsing.tokens import quote
+from pasch_rules.rolls.mechanic import trial_context
 from pasch_rules.text import cited, clean, dotted, either
 from pasch_sessions.log import Log
 from pasch_sessions.seats.offers import (
@@ -27,7 +28,6 @@ from pasch_sessions.seats.offers import (
     Offer,
     SeatOffers,
     decide_for_player,
-    trial_context,
 )
 from pasch_sessions.session import Session
 from pasch_sessions.storage.session_file import SessionFile
@@ -127,7 +127,7 @@ def _dice_names(dice: Sequence[range]) -> str:
     return " + ".join(f"{n}{spoken('d', 'W')}{kind}" for kind, n in sides.items())
 
 
-def play(session: Session, offers: SeatOffers, act: Act) -> None:
+def play_act(session: Session, offers: SeatOffers, act: Act) -> None:
     """Log an act as one entry. The caller is inside `Session.saving`."""
     hero, offer = offers.hero, chosen_offer(offers, act)
     _check_room(session.file)
@@ -158,7 +158,7 @@ def play(session: Session, offers: SeatOffers, act: Act) -> None:
 
 def _would_play(log: Log, hero: int, line: str) -> bool:
     with suppress(Refused):
-        return bool(decide_for_player(trial_context(log, hero), line))
+        return bool(decide_for_player(trial_context(log.game, log.now.table, hero), line))
     return False
 
 

@@ -18,6 +18,7 @@ from pasch_rules.features.mending.inputs import decide_recording
 from pasch_rules.features.turns.state import TurnOrder
 from pasch_rules.frozen import replace
 from pasch_rules.language import _, spoken
+from pasch_rules.rolls.mechanic import trial_context
 from pasch_sessions.log import Log
 
 OfferKind = Literal["answer", "roll", "attack", "turn", "spend", "check", "dice", "say", "whisper"]
@@ -53,11 +54,6 @@ class SeatOffers(NamedTuple):
     # Why a roll that the table waits for is not offered.
     waiting: str
     has_turn: bool
-
-
-def trial_context(log: Log, hero: int) -> CommandContext:
-    """Return a context for trying out a player's line, with dice that nobody sees."""
-    return CommandContext(log.game, log.now.table, Random(0), Random(0), actor=hero)
 
 
 def decide_for_player(context: CommandContext, line: str) -> Decision:
@@ -100,7 +96,7 @@ def offers_for(log: Log, hero: int, secret: str, questions: dict[Question, int])
 
     Ids are keyed with the seat's `secret`, since an entry's number would count the secret ones.
     """
-    context = trial_context(log, hero)
+    context = trial_context(log.game, log.now.table, hero)
     table = context.table
     order = TurnOrder.of(table).public(table)
     has_turn = bool(order.whos) and order.turn == hero

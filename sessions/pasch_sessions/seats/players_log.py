@@ -6,7 +6,7 @@ from pasch_rules.core.event import tell
 from pasch_rules.core.viewer import PLAYERS, Viewer, player_of
 from pasch_rules.display.elements import Row
 from pasch_rules.features.narration import Told
-from pasch_rules.features.seats import Said, signature, signed_rows
+from pasch_rules.features.seats import Said, player_mark, signed_rows
 from pasch_sessions.log import Log
 from pasch_sessions.log_view import LogView
 
@@ -57,7 +57,7 @@ class PlayersLog:
         signed, by = rows, ""
         if entry.actor is not None and (hero := before.characters.get(entry.actor)):
             signed = signed_rows(rows, hero.name, entry.events)
-            by = signature(rows, hero.name, entry.events)
+            by = player_mark(rows, hero.name, entry.events)
         lines = tuple(row.sentence() for row in signed)
         return LogEntry(entry.time.strftime("%H:%M"), tuple(rows), by, lines, is_private)
 

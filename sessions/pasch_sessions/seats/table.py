@@ -14,7 +14,7 @@ from pasch_rules.language import _, language
 from pasch_rules.views.players import players_table
 from pasch_sessions import library
 from pasch_sessions.evenings import BeginWatcher
-from pasch_sessions.handouts import read_note
+from pasch_sessions.handouts import read_handout_page
 from pasch_sessions.log import Moment
 from pasch_sessions.seats import acts, view
 from pasch_sessions.seats.acts import Act, BadInput, DiceToRoll, OfferGone, Unavailable
@@ -108,7 +108,7 @@ class SeatedTable:
 
     def handout_page(self, handout: Handout) -> tuple[Element, ...]:
         """Return what a note says, and nothing for a picture."""
-        return read_note(self.file, handout)
+        return read_handout_page(self.file, handout)
 
     def hero_called(self, name: str) -> Character | None:
         """Return the hero who has this name, or had it earlier in the campaign."""
@@ -137,7 +137,7 @@ class SeatedTable:
             if self.file.meta.campaign_key != self._campaign:
                 raise Unavailable
             if key not in self._earlier_keys and key not in acts.saved_keys(self.file.log):
-                acts.play(self.session, self._offers(hero, secret), act)
+                acts.play_act(self.session, self._offers(hero, secret), act)
 
         self.follow()
         # The GM's table would write a removed file back. A player's act must not.

@@ -39,6 +39,10 @@ def unreadable(path: Path, error: OSError) -> Refused:
     return Refused(_("Cannot read {file}: {cause}.", file=path, cause=cause(error)))
 
 
+def unwritable(path: Path, error: OSError) -> Refused:
+    return Refused(_("Cannot write {file}: {cause}.", file=path, cause=cause(error)))
+
+
 def status_of(path: Path) -> os.stat_result | None:
     """Return a file's status, or None only if nothing is there.
 
@@ -161,6 +165,15 @@ def write_whole(path: Path, data: bytes, private: bool) -> None:
     real = real_path(path)
     temporary = real.with_name(f".pasch-{os.urandom(6).hex()}.tmp")
     _replace(real, temporary, [data], 0o600 if private else 0o666, keep_rights=not private)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Write a file that only its owner can read, with its folder, or refuse with the cause."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_whole(path, data, private=True)
+    except OSError as error:
+        raise unwritable(path, error) from None
 
 
 def _replace(

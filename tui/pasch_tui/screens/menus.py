@@ -6,11 +6,10 @@ from functools import partial
 from pasch_rules.core.game import CommandContext
 from pasch_rules.core.interpreter import why_not
 from pasch_rules.display.elements import Element, Heading, Pair
-from pasch_rules.features.help import all_help, grouped_commands
+from pasch_rules.features.help import all_help, command_help, grouped_commands
 from pasch_rules.language import N_, _
 from pasch_rules.parsing.names import Option
 from pasch_rules.parsing.params import pick
-from pasch_rules.prompt.help import command_help
 from pasch_tui.advice import Advice
 from pasch_tui.app import THEMES, PaschApp
 from pasch_tui.screens.picker import Picker

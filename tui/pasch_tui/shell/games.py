@@ -42,11 +42,11 @@ def _must_be_a_file(game: str) -> None:
 @options.command("show", _("Print a game's file, to copy it."), "pasch game show pbta > mine.toml")
 @click.argument("game", type=options.GAME)
 def show(game: str) -> None:
-    from pasch_rules.gamefiles.loader import source_of
+    from pasch_rules.gamefiles.loader import source_lines
 
     _must_be_a_file(game)
     path = games.file_of(game)
-    print(*source_of(games.text_of(path) if path else bundled_text(game.casefold())), sep="\n")
+    print(*source_lines(games.text_of(path) if path else bundled_text(game.casefold())), sep="\n")
 
 
 @options.command(

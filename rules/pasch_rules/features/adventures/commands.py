@@ -19,7 +19,7 @@ from pasch_rules.features.adventures.notes import (
     TakeChanges,
     describe_format,
     notes_of,
-    summarize,
+    summarize_scenes,
 )
 from pasch_rules.features.adventures.state import (
     Adventure,
@@ -149,7 +149,7 @@ def _preview_scene(context: CommandContext, args: SceneArgs) -> str:
     if notes.is_live and Adventure.of(context.table).folder:
         return listing(notes.note_names(args.name), 4)
     chosen = pick_scene(args.name, Adventure.of(context.table).scenes)
-    return dotted(_("Scene: {name}", name=chosen.name), summarize([chosen]))
+    return dotted(_("Scene: {name}", name=chosen.name), summarize_scenes([chosen]))
 
 
 @command(

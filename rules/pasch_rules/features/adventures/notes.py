@@ -54,7 +54,7 @@ class FindTable(Request, frozen=True):
     real: str | None
 
 
-def summarize(scenes: Sequence[Scene], tables: int | None = None) -> str:
+def summarize_scenes(scenes: Sequence[Scene], tables: int | None = None) -> str:
     """Return a count of what was understood in these scenes, leaving out what they lack."""
     quotes = sum(len(scene.passages) for scene in scenes)
     clues = sum(len(scene.clues) for scene in scenes)
@@ -81,7 +81,7 @@ def summarize_scene(adventure: Adventure, scene: Scene) -> str:
     """Return a count of what a scene holds, and of the scenes under it."""
     below = len(adventure.within(scene))
     under = ngettext("{n} scene under it", "{n} scenes under it", below) if below else ""
-    return dotted(summarize([scene]), under)
+    return dotted(summarize_scenes([scene]), under)
 
 
 def describe_format(context: CommandContext) -> list[Element]:

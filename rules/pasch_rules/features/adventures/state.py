@@ -19,7 +19,7 @@ from pasch_rules.parsing.params import pick
 
 # An "aside" is a callout or a comment. "more" is a further paragraph or line of the "quote" before
 # it. "ticked" is a clue whose box the file has ticked. A "person" or a "clock" has only its name.
-Kind = Literal[
+BlockKind = Literal[
     "text",
     "heading",
     "item",
@@ -40,7 +40,7 @@ Checksums = dict[str, Count]
 class Block(Frozen, frozen=True, array_like=True):
     """A paragraph, or a line of a list or a table, as plain text."""
 
-    kind: Kind
+    kind: BlockKind
     text: str
 
 

@@ -126,10 +126,11 @@ def _still_read(read: Sequence[int], was: list[str], now: list[str]) -> tuple[in
 def _updates(table: Table, was: Scene, now: Scene) -> Iterator[Event]:
     """Yield the changes of people and clocks, except of those that the GM changed in play."""
     for name, person in people_of(table).items():
-        if was.people.get(name) == person.text != now.people.get(name, person.text):
-            yield PersonSet(name, replace(person, text=now.people[name]))
+        text = now.people.get(name, person.text)
+        if person.text == was.people.get(name) and person.text != text:
+            yield PersonSet(name, replace(person, text=text))
     for name, clock in clocks_of(table).items():
         before, after = was.clocks.get(name), now.clocks.get(name)
-        if before and after and before.size == clock.size != after.size:
+        if before and after and clock.size == before.size and clock.size != after.size:
             resized = replace(clock, size=after.size, filled=min(clock.filled, after.size))
             yield ClockSet(name, resized)

@@ -12,7 +12,7 @@ from pasch_rules.core.game import Command, CommandContext, Game
 from pasch_rules.core.interpreter import Decision, decide
 from pasch_rules.core.table import Table
 from pasch_rules.features import narration
-from pasch_rules.features.mending.dice import OWN, Drawn, KeptDice, shown_dice, with_dice
+from pasch_rules.features.mending.dice import OWN, Drawn, KeptDice, logged_faces, with_dice
 from pasch_rules.features.mending.inputs import decide_recording
 from pasch_rules.frozen import replace
 from pasch_rules.language import _
@@ -138,7 +138,7 @@ def amend_entry(
     is_secret = unshared or game.command(old.line.partition(" ")[0]) is SECRET
     if is_secret:
         line = _line_for_audience(game, line, shown=False)
-    shown = shown_dice(game, before, old.events)
+    shown = logged_faces(game, before, old.events)
     if _command_of(game, old.line) is not _command_of(game, line):
         shown.pop(OWN, None)
     drawn: Drawn = {**(old.inputs.dice if old.inputs else {}), **shown}

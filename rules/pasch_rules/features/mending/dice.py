@@ -70,7 +70,7 @@ def with_dice(context: CommandContext, dice: KeptDice) -> CommandContext:
     return replace(context, dice=dice, secret_dice=dice)
 
 
-def shown_dice(game: Game, before: Table, events: Iterable[Event]) -> dict[int, list[int]]:
+def logged_faces(game: Game, before: Table, events: Iterable[Event]) -> dict[int, list[int]]:
     """Return the faces that an entry's events show. Unlike its inputs, they include real dice."""
     closing = game.settle(before)
     shown: dict[int, list[int]] = {}

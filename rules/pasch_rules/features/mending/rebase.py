@@ -21,7 +21,7 @@ from pasch_rules.features.mending.dependencies import (
     likeliest_cause,
     overwritten_parts,
 )
-from pasch_rules.features.mending.dice import KeptDice, shown_dice, with_dice
+from pasch_rules.features.mending.dice import KeptDice, logged_faces, with_dice
 from pasch_rules.features.mending.inputs import changes_roster, concerned_by
 from pasch_rules.features.mending.parts import EVERYTHING, Part, differences, with_differences
 from pasch_rules.frozen import replace
@@ -171,7 +171,9 @@ class Rebase:
 
     def _decide(self, entry: Version, table: Table, may_roll: bool = False) -> Version | None:
         """Decide the entry's line with its own dice. Return None if that does not play."""
-        drawn = entry.inputs.dice if entry.inputs else shown_dice(self.game, self.old, entry.events)
+        drawn = (
+            entry.inputs.dice if entry.inputs else logged_faces(self.game, self.old, entry.events)
+        )
         dice, line = KeptDice(drawn, Random(0)), self._same_line(entry, table)
         # Who arrives gets the id that later entries know them by.
         arrivals = [who for who in concerned_by(entry.events) if who not in self.old.characters]

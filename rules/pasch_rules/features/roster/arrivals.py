@@ -11,8 +11,8 @@ from pasch_rules.core.table import Table
 from pasch_rules.features.roster.events import Arrived, SideChanged, Staged
 from pasch_rules.features.roster.state import (
     UNNUMBERED,
-    Kind,
     RosterState,
+    UsedName,
     is_unseen,
     release_numbers,
 )
@@ -107,7 +107,7 @@ class Register:
             keeps_name = copies is None and not has_been_foe
         if keeps_name:
             return [name]
-        first = Kind(tuple(used)).next_number
+        first = UsedName(tuple(used)).next_number
         return [f"{stem} {n}" for n in range(first, first + (copies or 1))]
 
     def number_unseen(self, whos: Iterable[Character]) -> dict[int, str]:

@@ -32,7 +32,7 @@ _COUNTS = [
 ]
 
 
-def counted(text: str) -> tuple[str, str] | None:
+def split_count(text: str) -> tuple[str, str] | None:
     """Return the name and the digits of its count, if the text counts foes."""
     for pattern in _COUNTS:
         if match := pattern.fullmatch(text):
@@ -42,7 +42,7 @@ def counted(text: str) -> tuple[str, str] | None:
 
 def must_hold_no_count(name: str) -> None:
     """Refuse a typed name such as `3 goblins`, which more likely means three foes than one."""
-    if count := counted(name):
+    if count := split_count(name):
         spelling = f"{count[1]}x {count[0]}"
         raise Refused(_("Write {spelling}, or put the name in quotes.", spelling=spelling))
 

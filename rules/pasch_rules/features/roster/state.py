@@ -12,7 +12,7 @@ from pasch_rules.parsing.names import numbered
 UNNUMBERED = 0
 
 
-class Kind(Frozen, frozen=True):
+class UsedName(Frozen, frozen=True):
     """A name that has been used: its numbers, and a foe's sheet for the next copy."""
 
     numbers: tuple[int, ...] = ()
@@ -25,7 +25,7 @@ class Kind(Frozen, frozen=True):
 
 
 class RosterState(LastingState, frozen=True, tag="roster"):
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, UsedName] = {}
     groups: dict[str, tuple[int, ...]] = {}
     # Hidden foes whom the players have seen before. They keep their names.
     withdrawn: tuple[int, ...] = ()
@@ -60,13 +60,13 @@ def remember_names(table: Table, characters: Iterable[Character]) -> Table:
     kinds = dict(state.kinds)
     for character in characters:
         stem, number = numbered(character.name)
-        kind, is_foe = kinds.get(stem, Kind()), character.side == "opponents"
+        kind, is_foe = kinds.get(stem, UsedName()), character.side == "opponents"
         numbers = kind.numbers
         if (number or is_foe) and (number or UNNUMBERED) not in numbers:
             numbers += (number or UNNUMBERED,)
         # A copy on stage must not take its sheet from a foe whom the players have never seen.
         is_model = is_foe and not (kind.sheet and is_unseen(table, character))
-        kinds[stem] = Kind(numbers, character if is_model else kind.sheet)
+        kinds[stem] = UsedName(numbers, character if is_model else kind.sheet)
     return table.with_state(replace(state, kinds=kinds))
 
 
@@ -88,7 +88,7 @@ def seat_characters(table: Table, characters: Sequence[Character]) -> Table:
     own = [who for who in RosterState.of(table).self_numbered if who not in ids]
     for who in characters:
         stem, number = numbered(who.name)
-        following = RosterState.of(table).kinds.get(stem, Kind()).next_number
+        following = RosterState.of(table).kinds.get(stem, UsedName()).next_number
         if who.hidden and number and number > following:
             own.append(who.id)
         table = remember_names(table, [who])

@@ -7,7 +7,7 @@ from pasch_rules.core.character import Character
 from pasch_rules.core.event import Event, EventContext, Tally
 from pasch_rules.core.table import State, Table
 from pasch_rules.dice.tree import Term, Tree
-from pasch_rules.dice.wording import shown
+from pasch_rules.dice.wording import marked_faces
 from pasch_rules.display.elements import Json, Row
 from pasch_rules.features.last_roll import Roll
 from pasch_rules.frozen import Amount, Count, Frozen, replace
@@ -179,7 +179,7 @@ class Revised(Roll, frozen=True, tag="option"):
         what = mechanic.translated(self.option)
         earlier = self._earlier(context.before)
         if self.dice and earlier and earlier.result.dice == result.dice and result.added:
-            what += f" ({' / '.join(map(shown, self.dice))})"
+            what += f" ({' / '.join(map(marked_faces, self.dice))})"
         yield mechanic.row(context, result, lead)._replace(text=what)
         if self.named:
             yield Row(_("with {names}", names=self.named), tone="dim")

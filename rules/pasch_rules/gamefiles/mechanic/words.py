@@ -9,7 +9,7 @@ from pasch_rules.core.rulebook import Rulebook
 from pasch_rules.dice.bounds import bounds
 from pasch_rules.dice.formula import Formula
 from pasch_rules.dice.tree import terms, value
-from pasch_rules.dice.wording import notation_of, shown
+from pasch_rules.dice.wording import marked_faces, notation_of
 from pasch_rules.display.elements import Pair, Row
 from pasch_rules.features.consequences import EFFECT
 from pasch_rules.gamefiles.description import Description
@@ -91,7 +91,11 @@ def damage_rows(context: EventContext, formulas: RollFormulas) -> list[Row]:
     amounts = amounts or f"{max(value(damage.dice), 0)}, " + _("which does not count")
     # The arithmetic would show the players a foe's armour.
     if reads_target and context.viewer.is_player and context.character(damage.who).side != "party":
-        text = _("damage {amounts} (dice: {dice})", amounts=amounts, dice=shown(damage.dice) or "?")
+        text = _(
+            "damage {amounts} (dice: {dice})",
+            amounts=amounts,
+            dice=marked_faces(damage.dice) or "?",
+        )
     else:
         dice = shown_dice(damage.dice) or _("real dice")
         text = _("damage {dice} = {amounts}", dice=dice, amounts=amounts)
@@ -105,7 +109,7 @@ def _with_kind(formulas: RollFormulas, amount: object, kind: str) -> str:
 def hazard_rows(formulas: RollFormulas) -> list[Row]:
     """Return the row with the dice after `or`, if this is the save that has them."""
     hazard = formulas.result.hazard
-    if hazard is None or not shown(hazard.dice):
+    if hazard is None or not marked_faces(hazard.dice):
         return []
     amount = _with_kind(formulas, hazard.total, hazard.kind)
     text = _("damage {dice} = {amounts}", dice=shown_dice(hazard.dice), amounts=amount)

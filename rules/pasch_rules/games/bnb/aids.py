@@ -28,10 +28,10 @@ from pasch_rules.rolls.contests.state import Contest
 from pasch_rules.rolls.params import WITH
 from pasch_rules.text import cited, either
 
-Kind = Literal[
+AidKind = Literal[
     "blessing", "fanmail", "deed", "pathos", "prop", "enhancement", "influence", "treasure"
 ]
-_LABELS: dict[Kind, str] = {
+_LABELS: dict[AidKind, str] = {
     "blessing": N_("Blessing"),
     "fanmail": N_("fan mail"),
     "deed": N_("Deed"),
@@ -46,7 +46,7 @@ _LABELS: dict[Kind, str] = {
 class Aid(Frozen, frozen=True):
     """Something that helps a roll. A blessing lowers the target, and most others add `dice`."""
 
-    kind: Kind
+    kind: AidKind
     name: str = ""
     dice: Rank = 0
     holds: Count = 0
@@ -66,7 +66,7 @@ class Aid(Frozen, frozen=True):
         return f"{what} ({self.holds})" if self.holds else what
 
 
-def of_kind(aids: Iterable[Aid], *kinds: Kind) -> list[Aid]:
+def of_kind(aids: Iterable[Aid], *kinds: AidKind) -> list[Aid]:
     return [aid for aid in aids if aid.kind in kinds]
 
 
@@ -137,7 +137,7 @@ class Readied(CharacterEvent, frozen=True, tag="ready"):
 
 THROUGH = ("through", "durch")
 NO_DEED = N_("{name} is no deed or scar on that sheet.")
-_LISTS: dict[Kind, Field] = {
+_LISTS: dict[AidKind, Field] = {
     "blessing": sheet.BLESSING,
     "treasure": sheet.TREASURE,
     "deed": sheet.DEED,
@@ -145,7 +145,7 @@ _LISTS: dict[Kind, Field] = {
     "prop": sheet.PROP,
     "enhancement": sheet.ENHANCEMENT,
 }
-_FREE: tuple[Kind, ...] = ("blessing", "enhancement")
+_FREE: tuple[AidKind, ...] = ("blessing", "enhancement")
 # Whose sheets a parameter looks at.
 Whose = Callable[[CommandContext, Args], Sequence[Character]]
 
@@ -153,7 +153,7 @@ Whose = Callable[[CommandContext, Args], Sequence[Character]]
 class AidName(NamedTuple):
     """An aid by its name, before it is known whose it is."""
 
-    kind: Kind
+    kind: AidKind
     name: str
 
 
@@ -161,7 +161,7 @@ class AidName(NamedTuple):
 AidMention = tuple[AidName | str, AidName | None]
 
 
-def list_options(whos: Sequence[Character], *kinds: Kind) -> list[Option[AidName]]:
+def list_options(whos: Sequence[Character], *kinds: AidKind) -> list[Option[AidName]]:
     """Return the aids of these kinds that stand in the lists of these sheets."""
     return [
         Option(option.names, AidName(kind, option.names[0]))
@@ -187,7 +187,7 @@ class AidChoice(Named[AidName | str]):
         self,
         label: str,
         among: Callable[[CommandContext, Args], Sequence[Option[AidName | str]]],
-        first: Kind,
+        first: AidKind,
     ) -> None:
         super().__init__(label, among, NOT_ON_SHEET)
         self.first = first
@@ -255,7 +255,7 @@ def has_aid(who: Character, pick: AidName) -> bool:
     return _line(who, pick) is not None
 
 
-def dice_of(table: Table, kind: Kind) -> int:
+def dice_of(table: Table, kind: AidKind) -> int:
     """Return the dice that the house rules give for this kind of aid."""
     return house.AID_DICE[kind].number(table) if kind in house.AID_DICE else 0
 

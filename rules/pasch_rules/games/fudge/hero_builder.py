@@ -13,8 +13,8 @@ from pasch_rules.core.sheet import append_trait, split_sheet
 from pasch_rules.core.table import State, Table
 from pasch_rules.display.elements import Question, Row, Step
 from pasch_rules.features.roster.who import WHO
-from pasch_rules.features.sheets.commands import change_traits
-from pasch_rules.games.fudge.sheet import HERO_RANKS, in_words
+from pasch_rules.features.sheets.feature import change_traits
+from pasch_rules.games.fudge.sheet import HERO_RANKS, with_ladder_word
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.combinators import After
 from pasch_rules.parsing.names import checked_name
@@ -93,7 +93,7 @@ def _question(who: Character, missing: Sequence[int]) -> Question:
     if missing[0] < 0:
         text = _("{name}, {n} of {all}: what is the weakness?", **place)
     else:
-        rank = in_words(signed(missing[0]), missing[0])
+        rank = with_ladder_word(signed(missing[0]), missing[0])
         text = _("{name}, {n} of {all}: which trait is {rank}?", rank=rank, **place)
     step = Step(_("name it; any other command stops asking"), _line(who) + ": ", unfinished=True)
     return Question("build", (who.id,), text, default=step, blocks=False)

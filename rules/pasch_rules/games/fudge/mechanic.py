@@ -14,7 +14,13 @@ from pasch_rules.display.elements import Json, Row
 from pasch_rules.frozen import Count, replace
 from pasch_rules.games.fudge.damage import Debt, Debts, debts
 from pasch_rules.games.fudge.forecast import FOUR_DICE, spread_at
-from pasch_rules.games.fudge.sheet import DIFFICULTIES, MOST_WORDS, FudgeSheet, in_words, rung_of
+from pasch_rules.games.fudge.sheet import (
+    DIFFICULTIES,
+    MOST_WORDS,
+    FudgeSheet,
+    rung_of,
+    with_ladder_word,
+)
 from pasch_rules.language import N_, _, spoken
 from pasch_rules.parsing.names import Option, is_one_of
 from pasch_rules.parsing.params import in_range
@@ -185,7 +191,7 @@ class FudgeDice(Mechanic[FudgeResult]):
         return f"{dice:<7}  = {result.total}"
 
     def difficulty_name(self, difficulty: int) -> str:
-        return in_words(signed(difficulty), difficulty)
+        return with_ladder_word(signed(difficulty), difficulty)
 
     def row(self, context: EventContext, result: FudgeResult, lead: str = "") -> Row:
         row = super().row(context, result)
@@ -194,7 +200,7 @@ class FudgeDice(Mechanic[FudgeResult]):
                 dice=_("above {n}", n=result.difficulty), outcome=_("success, no roll")
             )
         row = row._replace(
-            roomy=against(in_words(self.shown(result), result.total), result.difficulty)
+            roomy=against(with_ladder_word(self.shown(result), result.total), result.difficulty)
         )
         if not result.takes:
             return row
@@ -240,7 +246,7 @@ def _must_have_commas(real: str, rollers: int) -> None:
     words = real.split()
     run = "".join(words)
     four_faces = len(run) == 4 and set(run) <= set("+-0−–")
-    if 1 < len(words) == rollers and not (four_faces or set(run) & {",", ":"}):
+    if rollers > 1 and len(words) == rollers and not (four_faces or set(run) & {",", ":"}):
         raise Refused(_("Commas part the rollers: = {dice}", dice=", ".join(words)[:60]))
 
 

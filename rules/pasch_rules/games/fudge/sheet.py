@@ -41,7 +41,7 @@ def rung_of(word: str) -> int | None:
     return _RUNGS.get(spellings(word)[0])
 
 
-def in_words(text: str, rung: int) -> str:
+def with_ladder_word(text: str, rung: int) -> str:
     """Return `text` with the ladder's word behind it. Beyond the ladder's ends there is none."""
     return f"{text} ({spoken(*RANKS[rung][:2])})" if rung in RANKS else text
 
@@ -160,7 +160,9 @@ class FudgeSheet(SheetFormat):
 
     def describe(self, character: Character) -> str:
         ranks = [(trait, character.rank(trait.id)) for trait in character.traits]
-        return ", ".join(in_words(self.write_trait(trait, rank), rank) for trait, rank in ranks)
+        return ", ".join(
+            with_ladder_word(self.write_trait(trait, rank), rank) for trait, rank in ranks
+        )
 
     def skills(self, character: Character) -> Sequence[Skill]:
         numbers = {trait.id: number for number, trait in enumerate(strengths(character), 1)}

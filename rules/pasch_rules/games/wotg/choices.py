@@ -5,7 +5,7 @@ from functools import partial
 from pasch_rules.core.feature import Outlook
 from pasch_rules.core.table import Table
 from pasch_rules.display.elements import Choice, Question, Step
-from pasch_rules.games.wotg.hands import DIE, Hand, OpenRoll, grouped, one_by_one, river_of
+from pasch_rules.games.wotg.hands import DIE, Hand, OpenRoll, one_by_one, river_of, show_sets
 from pasch_rules.games.wotg.sheet import GOOD_JOSS, river_size
 from pasch_rules.language import _, spoken
 from pasch_rules.text import percent
@@ -101,7 +101,7 @@ def question(table: Table, roll: OpenRoll) -> Question:
     """Return the question of the hand that is asked."""
     hand, who = roll.hand, table[roll.hand.who]
     against = hand.difficulty if roll.rival() is None else roll.rival()
-    sets = grouped(hand.faces) + (f" {hand.modifier:+d}" if hand.modifier else "")
+    sets = show_sets(hand.faces) + (f" {hand.modifier:+d}" if hand.modifier else "")
     if against is None:
         text = _("{name} has {sets}.", name=who.name, sets=sets)
     else:

@@ -36,7 +36,7 @@ def score(faces: Sequence[int]) -> int:
     return max([10 * faces.count(face) + face for face in set(faces)], default=0)
 
 
-def grouped(faces: Sequence[int]) -> str:
+def show_sets(faces: Sequence[int]) -> str:
     """Return the faces in their sets, as in `77 5 2`."""
     return " ".join(str(face) * width for width, face in sets(faces))
 
@@ -141,12 +141,12 @@ class Hand(Result, frozen=True, kw_only=True):
 
     def shown(self) -> str:
         modifier = f" {self.modifier:+d}" if self.modifier else ""
-        return f"{grouped(self.faces)}{modifier}  = {self.total}"
+        return f"{show_sets(self.faces)}{modifier}  = {self.total}"
 
     def working(self) -> str:
         """Return what became of the dice, for the log's detail."""
         return dotted(
-            _("rolled {faces}", faces=grouped(self.rolled)),
+            _("rolled {faces}", faces=show_sets(self.rolled)),
             _("bought {faces}", faces=one_by_one(self.bought)) if self.bought else "",
             _("drew {faces}", faces=one_by_one(self.drawn)) if self.drawn else "",
             _("stored {faces}", faces=one_by_one(self.stored)) if self.stored else "",

@@ -22,10 +22,10 @@ from pasch_rules.games.wotg.hands import (
     Hand,
     OpenRoll,
     Rivers,
-    grouped,
     one_by_one,
     open_roll,
     river_of,
+    show_sets,
     ten_sided,
 )
 from pasch_rules.games.wotg.sheet import GOOD_JOSS, river_size
@@ -91,7 +91,7 @@ class Opened(ReasonedRoll, frozen=True, tag="open"):
         elif self.move == "store":
             yield row(hand, _("stores {faces}", faces=one_by_one(self.river or ())))
         elif self.move == "luck":
-            yield row(hand, _("buys {faces}", faces=grouped(hand.bought[-1:])))
+            yield row(hand, _("buys {faces}", faces=show_sets(hand.bought[-1:])))
         else:
             yield Row(_("It is {name}'s turn to choose", name=context.name(hand.who)), tone="dim")
 

@@ -12,7 +12,7 @@ from pasch_rules.frozen import replace
 from pasch_rules.language import _
 from pasch_rules.parsing.names import checked_name, is_one_of, same
 from pasch_sessions.documents.adventures.folder import stem_of
-from pasch_sessions.documents.adventures.links import LinkFollower, NoSuchNote, Target
+from pasch_sessions.documents.adventures.links import LinkFollower, LinkTarget, NoSuchNote
 from pasch_sessions.documents.adventures.notices import Notice
 from pasch_sessions.documents.characters.notes import read_foes
 from pasch_sessions.documents.characters.vocabulary import COUNT, is_among
@@ -108,13 +108,13 @@ def linked_foe(follower: LinkFollower, link: Link, near: str) -> Foe:
     return replace(foe, name=name) if foe.traits and not named else foe
 
 
-def _blocks_in(target: Target) -> list[tuple[str, StatBlock]]:
+def _blocks_in(target: LinkTarget) -> list[tuple[str, StatBlock]]:
     """Return the stat blocks on a link's lines, each with its note."""
     note, first, last = target
     return [(note.file, one) for one in note.stat_blocks if one.first <= last and first <= one.last]
 
 
-def _embedded_blocks(follower: LinkFollower, target: Target) -> list[tuple[str, StatBlock]]:
+def _embedded_blocks(follower: LinkFollower, target: LinkTarget) -> list[tuple[str, StatBlock]]:
     """Return the stat blocks that a link's lines embed."""
     blocks = []
     for link in (link for line in target.lines() for link in line.links if link.embed):
@@ -123,7 +123,7 @@ def _embedded_blocks(follower: LinkFollower, target: Target) -> list[tuple[str, 
     return blocks
 
 
-def _foe_of_sheet(game: Game, target: Target, name: str) -> Foe | None:
+def _foe_of_sheet(game: Game, target: LinkTarget, name: str) -> Foe | None:
     """Return the foe of a note that has its traits as the game writes them, such as `Bite +2`."""
     lines = [
         one for one in target.lines() if one.kind in ("text", "item") and _SIGNED.search(one.text)

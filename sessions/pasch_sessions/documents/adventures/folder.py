@@ -42,7 +42,7 @@ _DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".epub"}
 _MAGIC = (b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"PK\x03\x04")
 
 
-def source_of(path: Path) -> str:
+def encode_source(path: Path) -> str:
     """Return a path as a save holds it. Percent-encoding keeps any name exactly."""
     return quote(os.fsencode(files.real_path(path)), safe="/ :\\")
 

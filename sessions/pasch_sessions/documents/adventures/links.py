@@ -28,7 +28,7 @@ _ATTACHMENT = re.compile(
 _HAS_A_BASE = re.compile(r"(?m)^[> ]*(?:extends|monster|creature):")
 
 
-class Target(NamedTuple):
+class LinkTarget(NamedTuple):
     """The lines that a link leads to."""
 
     note: ParsedNote
@@ -94,13 +94,13 @@ class LinkFollower:
             return notes[0], nearer_note(link.note, notes) if notes[1:] else ""
         raise NoSuchNote(link.note)
 
-    def follow(self, link: Link, near: str) -> Target:
+    def follow(self, link: Link, near: str) -> LinkTarget:
         """Return the lines that a link leads to, or raise `Refused`."""
         note = self.parse(self.find(link, near)[0])
         if (span := note.span_of(link)) is None:
             place = cited(link.heading or f"^{link.block}")
             raise Refused(_("{name} has no heading or block {place}.", name=note.name, place=place))
-        return Target(note, *span)
+        return LinkTarget(note, *span)
 
 
 class _Bases(KeptSheets):

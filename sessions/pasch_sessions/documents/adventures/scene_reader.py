@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pasch_rules import Refused
-from pasch_rules.features.adventures.state import Block, Kind, Scene, SceneLink
+from pasch_rules.features.adventures.state import Block, BlockKind, Scene, SceneLink
 from pasch_rules.features.clocks import Clock
 from pasch_rules.language import _
 from pasch_rules.text import cited
@@ -190,7 +190,7 @@ class SceneReader:
         self._blocks += [Block("clock", name), *([Block("text", rest)] if rest else [])]
         return True
 
-    def _add_text(self, line: Line, kind: Kind) -> None:
+    def _add_text(self, line: Line, kind: BlockKind) -> None:
         if line.text.strip(" |"):
             lead = f"{' ' * min(line.indent, 8)}{self._bullet(line)} " if kind == "item" else ""
             self._blocks.append(Block(kind, lead + line.text))
@@ -240,7 +240,7 @@ class SceneReader:
                 self._read_lines(inside, section, lines)
 
 
-def _block_kind(line: Line) -> Kind:
+def _block_kind(line: Line) -> BlockKind:
     if line.kind in ("heading", "item", "row"):
         return line.kind
     return "aside" if line.kind == "comment" or line.boxes else "text"

@@ -7,7 +7,7 @@ from pasch_rules import Refused
 from pasch_rules.core.character import Character, Side, Trait
 from pasch_rules.core.fields import Field
 from pasch_rules.core.sheet import bracketed, split_sheet
-from pasch_rules.features.roster.commands import copies_in
+from pasch_rules.features.roster.feature import copies_in
 from pasch_rules.features.sheets.items import NOTE
 from pasch_rules.parsing.names import is_one_of
 from pasch_rules.parsing.tokens import quote, tokenize

@@ -9,7 +9,7 @@ from pasch_rules.core.character import Side
 from pasch_rules.core.fields import Field
 from pasch_rules.core.sheet import split_sheet
 from pasch_rules.features.roster.arrivals import Draft
-from pasch_rules.features.roster.commands import copies_in
+from pasch_rules.features.roster.feature import copies_in
 from pasch_rules.features.sheets.items import NOTE
 from pasch_rules.language import _
 from pasch_rules.parsing.names import checked_name

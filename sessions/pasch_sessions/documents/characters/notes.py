@@ -8,7 +8,7 @@ from pasch_rules import Refused, limits
 from pasch_rules.core.character import Side
 from pasch_rules.core.game import Game
 from pasch_rules.features.roster.arrivals import Draft
-from pasch_rules.features.roster.copies import counted
+from pasch_rules.features.roster.copies import split_count
 from pasch_rules.language import _
 from pasch_rules.parsing.tokens import unquote
 from pasch_rules.text import cited
@@ -185,7 +185,7 @@ class _NotesReader:
             self._open.pop()
         parent = self._open[-1] if self._open else None
         # Its quotes keep a name such as "7 Dwarves" from being a count.
-        name = name if counted(unquote(name)) else unquote(name)
+        name = name if split_count(unquote(name)) else unquote(name)
         named = Candidate(
             line, name, self._side, parent, inline, aside=bool(parent and parent.aside)
         )
@@ -244,7 +244,7 @@ class _NotesReader:
 
     def _is_counted(self, line: Line, owner: Candidate | None) -> bool:
         """Return whether the line is some copies of a foe. Below a name, `Sword (2)` is a trait."""
-        count = counted(line.text.removesuffix(":")) if self._side == "opponents" else None
+        count = split_count(line.text.removesuffix(":")) if self._side == "opponents" else None
         if not count or not can_be_a_name(count[0]) or self._traits.has_a_trait(count[0]):
             return False
         return not (owner and re.search(r"\([0-9]+\)$", line.text))

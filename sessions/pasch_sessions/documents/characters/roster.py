@@ -10,8 +10,8 @@ from pasch_rules import Refused, limits
 from pasch_rules.core.character import Side
 from pasch_rules.core.game import Game, KeptSheets
 from pasch_rules.features.roster.arrivals import Draft
-from pasch_rules.features.roster.commands import copies_in
-from pasch_rules.features.roster.copies import counted
+from pasch_rules.features.roster.copies import split_count
+from pasch_rules.features.roster.feature import copies_in
 from pasch_rules.language import _, ngettext
 from pasch_rules.parsing.names import spellings
 from pasch_rules.parsing.tokens import unquote
@@ -107,7 +107,7 @@ class FileRoster:
         """Add a character, whose name is as written, with its count or its quotes."""
         if len(self.written) >= self.most:
             raise too_many()
-        name, count = cited(draft.name), counted(draft.name)
+        name, count = cited(draft.name), split_count(draft.name)
         if side is None and (draft.copies or (count and _TIMES.search(draft.name))):
             side = "opponents"
         draft = draft._replace(side=side or self.side or "party")
@@ -126,7 +126,7 @@ class FileRoster:
 
     def drafts(self) -> list[Draft]:
         """Return the characters in the file's order, with the counts taken from their names."""
-        counts = [counted(d.name) if d.side == "opponents" else None for d in self.written]
+        counts = [split_count(d.name) if d.side == "opponents" else None for d in self.written]
         # `Eel (1)` beside `Eel (2)` numbers them.
         bracketed = Counter(d.name.rpartition("(")[0] for d in self.written if d.name.endswith(")"))
         drafts = []
@@ -135,7 +135,7 @@ class FileRoster:
             is_number = bracketed[stem] > 1 and any(d.name == f"{stem}(1)" for d in self.written)
             if count and not is_number and draft.copies is None:
                 drafts.append(draft._replace(name=unquote(count[0]), copies=int(count[1])))
-            elif counted(unquote(draft.name)):
+            elif split_count(unquote(draft.name)):
                 drafts.append(draft._replace(name=unquote(draft.name)))
             else:
                 drafts.append(draft)
@@ -144,7 +144,7 @@ class FileRoster:
     def is_hidden(self, draft: Draft) -> bool:
         """Return whether the file puts this foe off stage."""
         names = [name for place, name in self.hidden if place == draft.source]
-        names += [count[0] for count in map(counted, names) if count]
+        names += [count[0] for count in map(split_count, names) if count]
         return unquote(draft.name) in map(unquote, names)
 
     def remarks(self) -> list[str]:

@@ -9,7 +9,7 @@ from pasch_rules import Refused
 from pasch_rules.core.character import Character, Item
 from pasch_rules.core.fields import Field
 from pasch_rules.core.game import Game
-from pasch_rules.features.roster.copies import counted
+from pasch_rules.features.roster.copies import split_count
 from pasch_rules.features.sheets.items import NOTE
 from pasch_rules.frozen import replace
 from pasch_rules.language import _, spoken
@@ -49,7 +49,7 @@ def character_rows(
 
 def _name(who: Character) -> str:
     # Without its quotes, such a name would come back as several copies.
-    return quote(who.name, who.name) if counted(who.name) else who.name
+    return quote(who.name, who.name) if split_count(who.name) else who.name
 
 
 def _side(who: Character, fresh: bool) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pasch_rules import Refused
 from pasch_rules.core.character import Side
 from pasch_rules.features.roster.arrivals import Draft
-from pasch_rules.features.roster.copies import counted
+from pasch_rules.features.roster.copies import split_count
 from pasch_rules.language import _
 from pasch_rules.text import cited
 from pasch_sessions.documents.characters import columns, shapes
@@ -44,7 +44,7 @@ def _take_from_a_subtitle(named: Candidate) -> None:
     holders = [child for child in named.children if child.traits]
     if is_name and not named.traits and len(holders) == 1:
         child = holders[0]
-        if is_plain(child.line) and child.name == child.line.text and not counted(child.name):
+        if is_plain(child.line) and child.name == child.line.text and not split_count(child.name):
             named.traits, named.taken = child.traits, named.taken + child.taken
             named.fields += child.fields
             child.traits, child.taken = (), []
@@ -64,7 +64,7 @@ def _is_sure(roster: FileRoster, one: Candidate | NoteTable) -> bool:
             return (bool(one.side) + one.inline + one.has_a_clear_sheet) > 1
         return bool(one.side or not line.level or one.has_a_clear_sheet)
     is_group = any(child.traits and child.line.kind == "item" for child in one.children)
-    if one.side == "opponents" and counted(one.name) and not line.level and not is_group:
+    if one.side == "opponents" and split_count(one.name) and not line.level and not is_group:
         return True
     is_listed = line.kind == "item" or (line.text.endswith(":") and not is_group)
     is_a_remark = roster.has_stat_blocks and one.side == "opponents"

@@ -18,7 +18,7 @@ from pasch_sessions.documents.markdown.blocks import Line
 from pasch_sessions.documents.stat_blocks.figures import Figures, StatBlock, fill_block, left_out
 from pasch_sessions.documents.stat_blocks.visible_lines import (
     VisibleLines,
-    is_a_name,
+    is_creature_name,
     join_paragraphs,
     name_in,
 )
@@ -105,7 +105,7 @@ def _names_a_sheet(lines: Sequence[Line], index: int) -> bool:
     line, above = lines[index], lines[max(index - 1, 0)]
     if line.text.lower().startswith("name:"):
         return True
-    if _part_of(line) or line.kind == "item" or is_signed(line.text) or not is_a_name(line):
+    if _part_of(line) or line.kind == "item" or is_signed(line.text) or not is_creature_name(line):
         return False
     is_aspect = _split_label(above.text) in (("aspects", ""), ("high_concept", ""))
     is_subtitle = above.level and not (line.bold or line.text.isupper())
@@ -188,7 +188,12 @@ def _with_columns_as_pairs(texts: list[str]) -> Iterator[str]:
     index = 0
     while index < len(texts):
         header, *below = (text.split(" | ") for text in texts[index : index + 2])
-        is_turned = below and len(header) == len(below[0]) > 2 and not is_signed(texts[index])
+        is_turned = (
+            below
+            and len(header) > 2
+            and len(header) == len(below[0])
+            and not is_signed(texts[index])
+        )
         if is_turned:
             yield from (f"{name}: {value}" for name, value in zip(header, below[0], strict=True))
         else:

@@ -13,7 +13,7 @@ from pasch_sessions.documents.stat_blocks.fields import label_of, labelled_parts
 from pasch_sessions.documents.stat_blocks.figures import Figures, StatBlock, fill_block
 from pasch_sessions.documents.stat_blocks.visible_lines import (
     VisibleLines,
-    is_a_name,
+    is_creature_name,
     join_paragraphs,
     name_in,
 )
@@ -86,7 +86,11 @@ def _with_row_below(lines: Sequence[Line], index: int) -> str:
     if line.kind != "row" or index + 1 == len(lines):
         return line.text
     header, below = (one.text.split(" | ") for one in lines[index : index + 2])
-    if len(header) == len(below) > 1 and all(map(fields.LABEL.fullmatch, header[:2])):
+    if (
+        len(header) > 1
+        and len(header) == len(below)
+        and all(map(fields.LABEL.fullmatch, header[:2]))
+    ):
         return " | ".join(f"{label} {value}" for label, value in zip(header, below, strict=True))
     return line.text
 
@@ -99,7 +103,7 @@ def _name_above(page: VisibleLines, start: int) -> tuple[str, int]:
         is_field = (label_of(line.text) and not line.level) or fields.is_abilities(line.text)
         if is_field or _is_kind(line, page.lines[index + 1]):
             top = index
-        elif not line.level and is_a_name(line) and not _is_subtitle(page.lines, index):
+        elif not line.level and is_creature_name(line) and not _is_subtitle(page.lines, index):
             return name_in(line), index
         else:
             break

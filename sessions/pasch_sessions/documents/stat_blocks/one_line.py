@@ -7,8 +7,8 @@ from functools import partial
 from pasch_rules import Refused
 from pasch_rules.core.game import Game
 from pasch_rules.core.sheet import split_sheet
-from pasch_rules.features.roster.commands import copies_in
-from pasch_rules.features.roster.copies import counted
+from pasch_rules.features.roster.copies import split_count
+from pasch_rules.features.roster.feature import copies_in
 from pasch_sessions.documents.characters.vocabulary import (
     is_prose,
     side_of_heading,
@@ -26,7 +26,7 @@ from pasch_sessions.documents.stat_blocks.figures import (
 )
 from pasch_sessions.documents.stat_blocks.visible_lines import (
     VisibleLines,
-    is_a_name,
+    is_creature_name,
     join_paragraphs,
     name_in,
     with_plain_signs,
@@ -73,7 +73,7 @@ def find_blocks(game: Game, page: VisibleLines) -> Iterator[StatBlock]:
             name = page.title
         written = re.sub(r"^\d+[.)] ", "", name)
         name = written[dice.end() :] if (dice := _HOW_MANY.match(written)) else written
-        name = (counted(name) or (name,))[0]
+        name = (split_count(name) or (name,))[0]
         block = StatBlock(name, lines[top].number, lines[end - 1].number, "likely a foe")
         if has_colon or is_typed:
             block = block._replace(role="anyone")
@@ -130,7 +130,7 @@ def _name_line(page: VisibleLines, index: int, starts: Container[int]) -> int:
         is_parent = line.kind == "item" and line.indent < page.lines[index].indent
         is_next = above == index - 1 and not line.source.startswith(("*", "_"))
         is_plain_name = is_next and (line.kind == "item" or not is_titled)
-        if is_a_name(line) and (is_bold or is_parent or is_plain_name):
+        if is_creature_name(line) and (is_bold or is_parent or is_plain_name):
             return above
     return index
 
@@ -169,7 +169,7 @@ def _read(game: Game, name: str, text: str, others: list[Line]) -> Figures:
     figures, rest = Figures(), []
     if _HOW_MANY.match(name):
         figures.warn_read_as(name, "1")
-    elif count := counted(name):
+    elif count := split_count(name):
         figures.copies = copies_in(count[1])
     weapons = [line.text[label.end() :] for line in others if (label := _ATTACKS.match(line.text))]
     _check_figures(game, text)

@@ -110,7 +110,7 @@ def name_in(line: Line) -> str:
     return _AROUND_A_NAME.sub("", line.text).strip(" :\\")
 
 
-def is_a_name(line: Line) -> bool:
+def is_creature_name(line: Line) -> bool:
     """Return whether a line that is no heading can be the name of the block below it."""
     name = name_in(line)
     is_short = len(name) <= limits.NAME and not is_prose(name) and not name.endswith(".")
