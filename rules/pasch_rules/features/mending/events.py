@@ -59,14 +59,15 @@ class Mended(Event, Generic[E], frozen=True, tag="mend"):
 
     def renumbered(self, numbers: Sequence[int]) -> Self:
         """Return the mend for a repaired file, in which entry n has become `numbers[n]`."""
-        if any(numbers[target] == numbers[target - 1] for target in self.targets):
+
+        def is_kept(entry: int) -> bool:
+            return numbers[entry] != numbers[entry - 1]
+
+        targets = tuple(numbers[target] for target in self.targets if is_kept(target))
+        if not targets:
             raise LookupError("the entry is lost")
-        entries = tuple(
-            replace(each, entry=numbers[each.entry])
-            for each in self.entries
-            if numbers[each.entry] != numbers[each.entry - 1]
-        )
-        return replace(self, targets=tuple(numbers[n] for n in self.targets), entries=entries)
+        entries = [replace(e, entry=numbers[e.entry]) for e in self.entries if is_kept(e.entry)]
+        return replace(self, targets=targets, entries=tuple(entries))
 
     def sentence(self) -> str:
         numbers = listing(map(str, self.targets))
