@@ -172,3 +172,25 @@ def test_the_hints_of_an_ask():
     assert hinted(gm, "answer").startswith("next exchange")
     assert hinted(gm, "answer leila").startswith("Leila · Riding +3 · next exchange")
     assert gm("ask off")["log"] == ["Nobody is asked to roll any more"]
+
+
+def test_a_check_that_nobody_was_asked_for_saves_nothing_about_asks():
+    gm = d20("ask hans dex 10", "check leila dex 10")
+    assert [event.topic for event in gm.session.log.entries[-1].events] == ["roll"]
+
+
+def test_who_joins_an_asked_exchange_keeps_an_earlier_ask():
+    gm = d20("contest hans vs orc", "ask leila dex 10", "ask exchange", "join leila")
+    assert "Dex" in moves(gm, "Leila", "roll")[0].label
+
+
+def test_the_roster_says_why_a_hero_cannot_roll():
+    gm = d20("ask attack leila vs orc", "hide orc")
+    game, table = gm.session.game, gm.session.table
+    badges = [b for feature in game.features for b in feature.badges(game, table, table[1])]
+    assert badges == ["cannot roll: A check that involves a hidden foe is not asked for."]
+
+
+def test_the_odds_of_a_fight_take_in_60():
+    assert hinted(d20("foe 56x Bat: HP 1"), "odds fight") == "2 against 58"
+    assert "at most 60" in d20("foe 57x Bat: HP 1").refused("odds fight")

@@ -183,3 +183,79 @@ def test_a_saved_entry_about_nobody_is_damage():
     gm.path.write_text(gm.path.read_text().replace('"whisper","who":2', '"whisper","who":9'))
     with pytest.raises(Refused, match="damaged: entry 4"):
         Session.open(gm.path)
+
+
+def test_an_amended_chapter_keeps_its_real_dice_and_gives_them_to_no_other_dice():
+    gm = table_with("rule chips 3d100", "chapter One = 70 80 90", "amend 5: chapter Two")
+    assert gm.table["chips"] == 240
+    gm("undo", "amend 5: roll 3d1000")
+    assert gm.roll["faces"] != [70, 80, 90]
+
+
+def test_an_amendment_with_other_dice_does_not_take_the_old_total():
+    gm = table_with("roll 2d6 = total 7", "amend 4: roll 3d6")
+    assert line_of(gm, 4) == "roll 3d6" and len(gm.roll["faces"]) == 3
+
+
+@pytest.mark.parametrize("later", ["hero Hans: Wits +1", "rename leila: Hans"])
+def test_a_strike_does_not_give_two_characters_one_name(later):
+    assert "The name Hans is taken" in table_with("rename hans: Bob", later).refused("strike 4")
+
+
+def test_a_strike_goes_on_to_its_last_entry_although_the_first_changes_nothing():
+    gm = table_with("tell a", "tell b", "give leila", "strike 4, 6")
+    assert story(gm) == ["b"] and charges(gm) == [0, 0]
+
+
+def test_hidden_foes_are_numbered_anew_and_keep_their_damage():
+    gm = table_with(*["secret foe Rat"] * 3, "hurt rat 3 1", "strike 4")
+    assert [gm[name]["out"] for name in ("Rat", "Rat 2")] == [False, True]
+
+
+def test_an_entry_that_reaches_more_after_one_mend_follows_the_next():
+    gm = table_with("give hans 2", "absent hans", "give party", "strike 5", "strike 4")
+    assert story(gm)[-1] == "Hans: charges +1 – now 1"
+
+
+def test_an_edit_changes_the_words_of_the_entrys_own_roll():
+    lines = ("check leila melee 20 for x = 9952", "check hans melee 20 for y = 9952")
+    gm = table_with(*lines, "edit 5: z", "edit 4: w", game="wotg")
+    assert [row for row in story(gm) if row.startswith("for ")] == ["for w", "for w", "for z"]
+
+
+def test_an_amendment_does_not_take_the_faces_of_the_roll_that_the_entry_closed():
+    lines = ("check leila melee 20 = 9952", "check hans melee 20 = 1234")
+    gm = table_with(*lines, "amend 5: check hans melee 10", game="wotg")
+    assert sorted(gm.roll["faces"]) == [1, 2, 3, 4]
+
+
+def test_a_second_edit_of_a_consequence_reaches_its_lift():
+    gm = table_with("consequence leila: wet", "edit 4: dry", "lift leila: dry", "edit 4: damp")
+    assert line_of(gm, 6) == "lift leila: damp"
+
+
+@pytest.mark.parametrize(
+    ("first", "older", "reason"),
+    [
+        ("rule charges 3", "chapter One", "the house rule charges"),
+        ("hero Ann: Wits +1", "whisper ann: a", "whether Ann is at the table"),
+        ("clock Night +1", "clock Night +1", "“Night”"),
+        ("set leila wits 0", "check leila wits 2", "the sheet of Leila"),
+        ("set leila wits 0", "give leila", None),
+        ("set leila wits 0", "check hans wits 2", None),
+        ("consequence leila: wet", "whisper leila: a", None),
+        ("rule charges 3", "roll 1d6", None),
+        ("roll 1d6", "roll 1d8", None),
+    ],
+)
+def test_an_older_entry_that_cannot_be_played_again_depends_on_what_it_may_have_read(
+    first, older, reason
+):
+    gm = table_with("clock Night: 4", first, older)
+    tables = json.loads(gm.path.read_text())
+    tables["log"]["6"]["line"] = "no such command"
+    gm.path.write_text(json.dumps(tables))
+    if reason:
+        assert reason in without_inputs(gm).refused("strike 5")
+    else:
+        assert without_inputs(gm)("strike 5")["entry"] == 7
