@@ -51,8 +51,7 @@ def _words(text: str) -> str:
 
 
 def same(one: str, other: str) -> bool:
-    first, second = spellings(one), spellings(other)
-    return first[0] == second[0] or first[1] == second[1]
+    return is_one_of(one, (other,))
 
 
 def is_one_of(text: str, names: Iterable[str]) -> bool:
