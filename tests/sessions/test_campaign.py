@@ -107,3 +107,9 @@ def test_two_campaigns_of_one_title_stay_apart(gm, home):
     gm.path.rename(home / "old.json")
     GM("fudge", "note x", name="evening")
     assert (evenings("second"), evenings("evening")) == (["old", "second"], ["evening"])
+
+
+def test_a_demo_whose_notes_cannot_be_written_names_the_cause(tmp_path, monkeypatch):
+    monkeypatch.setenv("PASCH_HOME", str(tmp_path / ("x" * 300)))
+    with pytest.raises(Refused, match="Cannot write"):
+        campaign.demo("fudge")

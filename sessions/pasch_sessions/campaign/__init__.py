@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from pasch_rules import Refused, limits
+from pasch_rules import Refused
 from pasch_rules.core.carry import carried
 from pasch_rules.features.narration import Noted
 from pasch_rules.frozen import replace
@@ -66,8 +66,11 @@ def _demo_notes(game: str) -> Path:
     """Copy a demo's notes into the data folder, and return the path. A changed copy is kept."""
     data = bundled_text(game, f"demo.{language()}.md").encode()
     path = home() / f"demo-{game}.{language()}.md"
-    if path.exists() and files.read_whole(path, limits.SESSION_BYTES)[0] != data:
-        path = free_path(path)
+    try:
+        if path.exists() and path.read_bytes() != data:
+            path = free_path(path)
+    except OSError as error:
+        raise files.unwritable(path, error) from None
     files.write_private(path, data)
     return path
 
